@@ -1,0 +1,3 @@
+from apm_tui.cli.main import main
+
+raise SystemExit(main())

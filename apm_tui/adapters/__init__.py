@@ -1,0 +1,1 @@
+"""One reader per agent system, each giving the same Snapshot."""

@@ -1,0 +1,1 @@
+"""The command line. Only the dashboard and the demo load Textual."""

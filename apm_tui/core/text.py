@@ -1,0 +1,49 @@
+"""Small text rules that every layer shares."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+# C0 and C1 controls but tab and newline, bidi overrides, and surrogates that no terminal can print.
+CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBERS = re.compile(r"([0-9]{1,18})")
+_AGE_UNITS = (("d", 86400), ("h", 3600), ("m", 60))
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def clean(text: str) -> str:
+    """Text that is safe for a terminal, a clipboard or a pane."""
+    return CONTROLS.sub("", unix_lines(text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def natural(identifier: str) -> tuple[str | int, ...]:
+    """A sort key that puts 1.9 before 1.10."""
+    parts = _NUMBERS.split(identifier)
+    return tuple(int(part) if place % 2 else part for place, part in enumerate(parts))
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    rest = len(names) - most
+    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def duration(seconds: float) -> str:
+    for unit, size in _AGE_UNITS:
+        if seconds >= size:
+            return f"{int(seconds // size)}{unit}"
+    return f"{max(0, int(seconds))}s"

@@ -1,0 +1,1 @@
+"""One outside thing a module: files, git, the journal, terminals, forges."""

@@ -1,0 +1,1 @@
+"""Reading the agents' repositories without a lock, a write or a program of theirs."""

@@ -1,0 +1,105 @@
+"""The append-only record of decisions and of what became of each."""
+
+import json
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from apm_tui.core.decision import Decision, Delivery
+from apm_tui.core.errors import Refusal
+from apm_tui.core.work import Mark
+from apm_tui.system.journal.database import Database
+
+_SELECT = """
+    SELECT decisions.id, body, result, detail FROM decisions LEFT JOIN deliveries
+    ON deliveries.id = (SELECT max(id) FROM deliveries WHERE decision = decisions.id)
+"""
+_LATEST = "SELECT max(id) FROM decisions WHERE project = :project AND message ="
+
+
+def naming_tasks(table: str) -> str:
+    """A condition for the rows that name any of `:tasks`. Only batches need their lists opened."""
+    return f"""project = :project AND tasks IN (
+        SELECT json_array(value) FROM json_each(:tasks) UNION
+        SELECT batch.tasks FROM (SELECT DISTINCT tasks FROM {table} WHERE project = :project
+            AND instr(tasks, ',')) AS batch, json_each(batch.tasks)
+        WHERE value IN (SELECT value FROM json_each(:tasks)))"""
+
+
+def as_json(names: Iterable[str]) -> str:
+    """A list spelled as SQLite's json_array spells it."""
+    return json.dumps(list(names), ensure_ascii=False, separators=(",", ":"))
+
+
+class Decisions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def record(self, decisions: Sequence[Decision], after: Sequence[int]) -> list[Decision]:
+        """Store all or none. `after` is each message's latest decision as the caller saw it, or 0."""
+        stored = []
+        with self._database.writing() as (connection, project):
+            for decision, expected in zip(decisions, after, strict=True):
+                names = {"project": project, "message": decision.message}
+                if (connection.execute(f"{_LATEST} :message", names).fetchone()[0] or 0) != expected:
+                    raise Refusal(f"{decision.message} has just been decided elsewhere")
+                row = connection.execute(
+                    "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                    (
+                        project,
+                        decision.message,
+                        decision.act,
+                        decision.to,
+                        as_json(decision.tasks),
+                        _body(decision),
+                    ),
+                )
+                stored.append(decision._replace(id=row.lastrowid or 0))
+        return stored
+
+    def record_delivery(self, decisions: Sequence[Decision], delivery: Delivery) -> None:
+        with self._database.writing() as (connection, _):
+            rows = [(decision.id, time.time(), *delivery) for decision in decisions]
+            connection.executemany("INSERT INTO deliveries VALUES (NULL, ?, ?, ?, ?)", rows)
+
+    def latest(self, messages: Iterable[str]) -> dict[str, Decision]:
+        where = f"decisions.id IN (SELECT ({_LATEST} value) FROM json_each(:messages))"
+        return {decision.message: decision for decision in self._select(where, messages=as_json(messages))}
+
+    def about_message(self, message: str, limit: int = 50) -> list[Decision]:
+        """Newest first."""
+        where = "project = :project AND message = :message ORDER BY decisions.id DESC LIMIT :limit"
+        return self._select(where, message=message, limit=limit)
+
+    def about_tasks(self, tasks: Iterable[str]) -> list[Decision]:
+        """Oldest first."""
+        return self._select(f"{naming_tasks('decisions')} ORDER BY decisions.id", tasks=as_json(tasks))
+
+    def first_to(self, recipients: Iterable[str]) -> dict[str, Decision]:
+        """The first approval that was handed over to each of these agents."""
+        where = """decisions.id IN (SELECT (SELECT id FROM decisions WHERE project = :project
+            AND recipient = value AND act = 'approve' ORDER BY id LIMIT 1) FROM json_each(:recipients))"""
+        return {decision.to: decision for decision in self._select(where, recipients=as_json(recipients))}
+
+    def page(self, *, before: int = 2**62, limit: int = -1, containing: str = "") -> list[Decision]:
+        """Decisions of every project in this folder, newest first."""
+        where = """decisions.id < :before AND (:needle = '' OR instr(lower(body), lower(:needle)))
+            ORDER BY decisions.id DESC LIMIT :limit"""
+        needle = json.dumps(containing, ensure_ascii=False)[1:-1]
+        return self._select(where, before=before, limit=limit, needle=needle)
+
+    def _select(self, where: str, **parameters: object) -> list[Decision]:
+        return [_decision(*row) for row in self._database.select(f"{_SELECT} WHERE {where}", **parameters)]
+
+
+def _body(decision: Decision) -> str:
+    fields = decision._asdict() | {"marks": [mark._asdict() for mark in decision.marks]}
+    del fields["id"], fields["delivery"]
+    return json.dumps(fields, ensure_ascii=False).encode(errors="replace").decode()
+
+
+def _decision(row: int, body: str, result: Any, detail: str | None) -> Decision:
+    fields = json.loads(body)
+    fields["tasks"] = tuple(fields["tasks"])
+    fields["marks"] = tuple(Mark(**mark) for mark in fields["marks"])
+    return Decision(**fields, id=row, delivery=Delivery(result or "unknown", detail or ""))

@@ -1,0 +1,40 @@
+"""YAML as models write it: every scalar stays text, so that `1.10` is not 1.1."""
+
+import yaml
+
+from apm_tui.system.files import Unreadable
+
+MAX_NESTING = 64
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class InvalidYaml(Unreadable):
+    """Ordinary broken YAML, which a caller may still read line by line."""
+
+
+def load_yaml(text: str) -> object:
+    """Raises InvalidYaml for bad syntax, and plain Unreadable past a limit."""
+    try:
+        _check_limits(text)
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        cause = f"is not valid YAML: {getattr(error, 'problem', None) or error}"
+        raise InvalidYaml(cause, mark.line + 1 if mark else None) from error
+
+
+def _check_limits(text: str) -> None:
+    depth = 0
+    anchors: set[str] = set()
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            raise Unreadable(f"nests YAML more than {MAX_NESTING} deep", event.start_mark.line + 1)
+        anchor = getattr(event, "anchor", None)
+        # An alias with no anchor is only a value that starts with `*`: invalid YAML, not an attack.
+        if isinstance(event, yaml.AliasEvent):
+            if anchor in anchors:
+                raise Unreadable("uses YAML aliases, which are not expanded", event.start_mark.line + 1)
+        elif anchor:
+            anchors.add(anchor)
