@@ -1,0 +1,188 @@
+"""The agents' files and our journal, joined: what waits for the user, and how far the work is."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from apm_tui.core.closures import closure_id, closures
+from apm_tui.core.decision import Decision
+from apm_tui.core.errors import UsageError
+from apm_tui.core.model import Message, Problem, Snapshot, Stage, Task
+from apm_tui.core.text import listed
+from apm_tui.core.work import Subject
+
+State = Literal["pending", "held", "approved", "bounced", "working", "stale"]
+
+
+class Item(NamedTuple):
+    """A message and its state, which is always derived and never stored."""
+
+    message: Message
+    state: State
+    why: str = ""
+    decision: Decision | None = None  # the latest on this id, whether or not it still holds
+
+
+class Record(NamedTuple):
+    """What the journal says about the messages that there are now."""
+
+    latest: Mapping[str, Decision] = {}  # by message id
+    first_to: Mapping[str, Decision] = {}  # by recipient
+    cleared: Mapping[str, float] = {}  # when we last saw a message's file empty
+
+
+class Signs(NamedTuple):
+    """What git says, by message id and bound to what it was asked about."""
+
+    changed: frozenset[int] = frozenset()  # decisions whose work has changed since
+    working: Mapping[tuple[str, str], str] = {}  # a prompt's id and revision, and the sign of work
+
+
+class Board:
+    def __init__(self, snapshot: Snapshot, record: Record, signs: Signs, problems: tuple[Problem, ...] = ()):
+        self.snapshot = snapshot
+        self.record = record
+        self.problems = (*problems, *snapshot.problems)
+        sealed = [_closure_item(message, snapshot, record) for message in closures(snapshot, record.latest)]
+        holds = _holds(snapshot, sealed)
+        self.items = (*sealed, *(_item(message, record, signs, holds) for message in snapshot.messages))
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        return {task.id: task for task in self.snapshot.tasks}
+
+    @cached_property
+    def stages(self) -> dict[str, Stage]:
+        return {stage.id: stage for stage in self.snapshot.stages}
+
+    @cached_property
+    def pending(self) -> list[Item]:
+        return [item for item in self.items if item.state == "pending"]
+
+    @cached_property
+    def _counts(self) -> tuple[Counter[str], Counter[str]]:
+        tasks = self.snapshot.tasks
+        return Counter(task.stage for task in tasks if task.status == "done"), Counter(
+            task.stage for task in tasks
+        )
+
+    @cached_property
+    def _by_id(self) -> dict[str, Item]:
+        return {item.message.id: item for item in self.items}
+
+    @cached_property
+    def _by_task(self) -> dict[str, Item]:
+        live = [item for item in self.items if item.state != "stale" and item.message.kind != "closure"]
+        live.sort(key=lambda item: item.state == "pending")
+        return {task: item for item in live for task in item.message.tasks}
+
+    def progress(self, stage: str) -> tuple[int, int]:
+        """Tasks done, and in all."""
+        done, total = self._counts
+        return done[stage], total[stage]
+
+    def current_stage(self) -> Stage | None:
+        stages = self.snapshot.stages
+        return next((stage for stage in stages if not stage.complete), stages[-1] if stages else None)
+
+    def item(self, message_id: str) -> Item | None:
+        return self._by_id.get(message_id)
+
+    def item_about(self, task: str) -> Item | None:
+        """The live message about a Task, a pending one first."""
+        return self._by_task.get(task)
+
+    def closes_stage(self, message: Message) -> Stage | None:
+        """The Stage that has nothing left open but this report: the last veto before its merge."""
+        stage = self.stages.get(message.stage or "")
+        if message.kind != "report" or message.outcome != "success" or not stage or not stage.closure:
+            return None
+        left = {task.id for task in self.snapshot.tasks if task.stage == stage.id and task.status != "done"}
+        return stage if left and left <= set(message.tasks) else None
+
+    def subject(self, subject_id: str) -> Subject:
+        item = self.item(subject_id)
+        kind, _, name = subject_id.partition("/")
+        if kind == "stage" and name in self.stages:
+            stage = self.stages[name]
+            tasks = tuple(task for task in self.snapshot.tasks if task.stage == name)
+            return Subject(closure_id(stage), stage.name, tasks, item.message if item else None, stage)
+        if item:
+            tasks = tuple(self.tasks[task] for task in item.message.tasks if task in self.tasks)
+            return Subject(subject_id, item.message.title, tasks, item.message)
+        if kind == "task" and name in self.tasks:
+            about = self.item_about(name)
+            return Subject(
+                subject_id, self.tasks[name].title, (self.tasks[name],), about.message if about else None
+            )
+        known = listed([item.message.id for item in self.items], 12)
+        raise UsageError(
+            f"There is no `{subject_id}` here. "
+            + (f"The messages are: {known}" if known else "No message waits")
+        )
+
+
+def _closure_item(message: Message, snapshot: Snapshot, record: Record) -> Item:
+    decision = record.latest.get(message.id)
+    if decision and decision.act == "bounce":
+        stage = next(stage for stage in snapshot.stages if stage.id == message.stage)
+        if decision.revision == message.revision or not stage.complete:
+            return Item(message, "bounced", "", decision)
+    return _item(message, record, Signs(), {})
+
+
+def _holds(snapshot: Snapshot, sealed: list[Item]) -> dict[str, str]:
+    """Why each held Stage is held."""
+    unapproved = {item.message.stage for item in sealed if item.state != "approved"}
+    return {
+        following.id: f"held until you approve {snapshot.stage_word} {stage.id}"
+        for stage, following in zip(snapshot.stages, snapshot.stages[1:], strict=False)
+        if stage.id in unapproved and not following.begun
+    }
+
+
+def _item(message: Message, record: Record, signs: Signs, holds: Mapping[str, str]) -> Item:
+    decision = record.latest.get(message.id)
+    first = record.first_to.get(message.route.to)
+    if message.later_route and first and first.revision != message.revision:
+        message = message._replace(route=message.later_route)
+    if message.stale:
+        return Item(message, "stale", message.stale, decision)
+    why = _why_void(decision, message, record, signs) if decision else ""
+    sign = message.working or signs.working.get((message.id, message.revision), "")
+    if decision and not why:
+        if decision.act == "bounce":
+            return Item(message, "bounced", "", decision)
+        return Item(
+            message, "working" if sign and not decision.may_have_arrived else "approved", sign, decision
+        )
+    requeued = decision and decision.act == "requeue" and decision.revision == message.revision
+    if sign and not requeued:
+        return Item(message, "working", sign, decision)
+    if message.kind == "task" and message.stage in holds:
+        return Item(message, "held", holds[message.stage], decision)
+    same_work = decision and decision.tasks == message.tasks
+    return Item(message, "pending", why if same_work else "", decision)
+
+
+def _why_void(decision: Decision, message: Message, record: Record, signs: Signs) -> str:
+    """Why the latest decision no longer covers this message; empty if it does."""
+    if decision.act == "requeue":
+        return "put back in the queue"
+    if decision.delivery.result == "failed":
+        return f"not delivered: {decision.delivery.detail}"
+    done = {"bounce": "bounced", "answer": "answered"}.get(decision.act, "approved")
+    # A sender who has been bounced often writes the very same sentence again.
+    saved_again = (
+        decision.act == "bounce" and message.kind != "decision" and message.modified != decision.modified
+    )
+    if (
+        decision.revision != message.revision
+        or saved_again
+        or record.cleared.get(message.id, 0) > decision.at
+    ):
+        return f"rewritten since you {done} it"
+    if decision.id in signs.changed:
+        return f"the work changed since you {done} it"
+    return ""

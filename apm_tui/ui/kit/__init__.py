@@ -1,0 +1,1 @@
+"""What every view is drawn with: rows, pages and panes."""

@@ -1,0 +1,92 @@
+"""Rows of plain text and roles, turned into terminal lines. Nothing here is ever parsed as markup."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+
+from apm_tui.core.text import CONTROLS
+from apm_tui.system.folders import shipped
+
+Span = tuple[str, str]  # text, and roles from styles/*.json or attributes, such as "good bold"
+Row = Sequence[Span]
+
+# What follows this span keeps to the right edge; what precedes it is cut first.
+GAP: Span = ("", "gap")
+_WORDS = re.compile(r"\s+|\S+")
+
+
+class Palette:
+    def __init__(self, name: str) -> None:
+        self.name = name  # dark, light or plain
+        self._roles: dict[str, str] = json.loads((shipped("styles") / f"{name}.json").read_bytes())
+        self._styles: dict[str, Style] = {}
+
+    def style(self, roles: str) -> Style:
+        """The roles laid over the plain text style, later ones on top."""
+        if roles not in self._styles:
+            layers = (Style.parse(self._roles.get(role, role)) for role in ["text", *roles.split()])
+            self._styles[roles] = Style.combine(layers)
+        return self._styles[roles]
+
+    def line(self, row: Row, width: int, under: str = "") -> Strip:
+        """Exactly `width` cells. `under` gives roles to the whole line, such as a background."""
+        spans = fit(row, width)
+        return Strip([Segment(text, self.style(f"{under} {roles}")) for text, roles in spans if text], width)
+
+
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return CONTROLS.sub("", text).replace("\t", "    ").replace("\n", " ")
+
+
+def width_of(row: Row) -> int:
+    return sum(cell_len(text) for text, _ in row)
+
+
+def fit(row: Row, width: int) -> list[Span]:
+    """Pad or cut a row to a width."""
+    spans = [(printable(text), roles) for text, roles in row]
+    split = spans.index(GAP) if GAP in spans else len(spans)
+    right = _cut(spans[split + 1 :], width)
+    room = width - width_of(right)
+    left = _cut(spans[:split], max(0, room - bool(right)))
+    return [*left, (" " * (room - width_of(left)), ""), *right]
+
+
+def _cut(spans: list[Span], width: int) -> list[Span]:
+    if width_of(spans) <= width:
+        return spans
+    kept, room = [], width - 1
+    for text, roles in spans if width > 0 else ():
+        if cell_len(text) > room:
+            kept.append((set_cell_size(text, room) + "…", roles))
+            break
+        kept.append((text, roles))
+        room -= cell_len(text)
+    return kept
+
+
+def wrap(row: Row, width: int, indent: int = 0) -> list[Row]:
+    """Break a row between words; later lines hang by `indent`."""
+    indent = min(indent, width // 2)
+    lines: list[list[Span]] = [[]]
+    used = 0
+    for text, roles in row:
+        for word in _WORDS.findall(printable(text)):
+            for piece in chop_cells(word, max(2, width - indent)):
+                size = cell_len(piece)
+                if used + size > width:
+                    if piece.isspace():
+                        used = width
+                        continue
+                    lines.append([(" " * indent, "")])
+                    used = indent
+                lines[-1].append((piece, roles))
+                used += size
+    return list(lines)
