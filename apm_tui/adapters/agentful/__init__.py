@@ -1,0 +1,1 @@
+"""agentful: one orchestrator, its JSON state and the decisions that it files."""

@@ -1,0 +1,1 @@
+"""kugetsu: a PM agent whose state is the issues and labels of a forge."""

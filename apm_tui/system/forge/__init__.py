@@ -1,0 +1,1 @@
+"""Gitea, Forgejo and GitHub: the setting, the token and the client."""
