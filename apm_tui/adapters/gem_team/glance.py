@@ -1,0 +1,67 @@
+"""Enough of a plan to list it, at a small share of the cost of parsing it: a project holds dozens."""
+
+import re
+from typing import NamedTuple
+
+from apm_tui.adapters.gem_team.plan import Plan, parse_plan
+from apm_tui.adapters.loose import first, settled, status_of, word
+
+ASKING = ("blocked", "failed", "needs_revision", "needs_approval")
+
+_TOP_KEY = re.compile(r"\n(\w+):")
+_DASH = re.compile(r"\n[ \t]*-(?=\s)")
+_STATUS = re.compile(r"\n([ \t]*+(?:- +)?)(?:status|Status|STATUS):(.*)")
+
+
+class Glance(NamedTuple):
+    created: str
+    status: str
+    statuses: tuple[str, ...]  # of each Task, as written
+
+    @property
+    def done(self) -> int:
+        return sum(status_of(status) == "done" for status in self.statuses)
+
+    @property
+    def finished(self) -> bool:
+        """The Tasks decide. The plan's own unreliable status speaks only for those that have none."""
+        return all(settled(status or self.status) for status in self.statuses or ("",))
+
+    @property
+    def awaits_approval(self) -> bool:
+        return word(self.status) in ("pending_approval", "awaiting_approval", "needs_approval") and all(
+            not status or status_of(status) == "ready" for status in self.statuses
+        )
+
+    @property
+    def asks(self) -> bool:
+        return self.awaits_approval or any(word(status) in ASKING for status in self.statuses)
+
+
+def glance_of(plan: Plan) -> Glance:
+    return Glance(first(plan.fields, "created_at"), plan.status, tuple(step.status for step in plan.steps))
+
+
+def glance(text: str) -> Glance:
+    _, *parts = _TOP_KEY.split("\n" + text)
+    fields = {key.lower(): value for key, value in zip(parts[::2], parts[1::2], strict=True)}
+    tasks = fields.get("tasks", "")
+    dash = _DASH.search(tasks)
+    if not dash or "- {" in tasks or not _only_comments(tasks[: dash.start()]):
+        return glance_of(parse_plan(text))
+    statuses = tuple(_status(dash[0] + item) for item in tasks.split(dash[0])[1:])
+    return Glance(_bare(fields.get("created_at", "")), _bare(fields.get("status", "")), statuses)
+
+
+def _only_comments(text: str) -> bool:
+    return all(line.strip()[:1] in ("", "#") for line in text.split("\n"))
+
+
+def _status(item: str) -> str:
+    """The Task's own status is the shallowest: its result or a subtask may have one too."""
+    found = _STATUS.findall(item)
+    return _bare(min(found, key=lambda match: len(match[0]))[1]) if found else ""
+
+
+def _bare(value: str) -> str:
+    return value.strip().partition("\n")[0].partition(" #")[0].strip(" \"'")
