@@ -49,6 +49,7 @@ class Part(NamedTuple):
     uncommitted: tuple[str, ...] = ()
     left_by_runs: tuple[str, ...] = ()  # files of our own gate runs, kept out of the tree
     merged: bool = False  # it is in the base by now, or its branch is gone
+    until: str = ""  # the commit where a Stage's change ends, if later Stages have landed in `tree`
 
 
 class Work(NamedTuple):

@@ -1,0 +1,324 @@
+"""Finding and reading the work behind a message, a Task or a Stage.
+
+The git modules are imported where they are used: most runs of `status` need none of them.
+"""
+
+import os
+import threading
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from apm_tui.core.diff import Diff
+from apm_tui.core.errors import Failure
+from apm_tui.core.text import plural
+from apm_tui.core.work import Mark, Part, Subject, Work
+from apm_tui.mediator.works_records import Records
+from apm_tui.mediator.works_stores import Stores
+from apm_tui.mediator.workspace import Workspace
+
+if TYPE_CHECKING:
+    from apm_tui.mediator.works_finder import Finder
+    from apm_tui.mediator.works_leftovers import Leftovers
+    from apm_tui.mediator.works_site import Site
+
+_WATCHED_WORKS = 16
+_WATCHED_FILES_EACH = 200
+
+
+class Works:
+    """Any thread may call."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._records = Records(workspace)
+        self._stores = Stores(workspace)
+        self._lock = threading.Lock()
+        self._watched: dict[str, list[Path]] = {}
+        self._diff = lru_cache(maxsize=4)(self._read_diff)
+        self._content = lru_cache(maxsize=256)(self._read_content)
+
+    def locate(self, subject: Subject) -> Work:
+        """The work as it is now. Never raises: `Work.missing` says what stood in the way."""
+        try:
+            work = self._find(subject)
+            work = work._replace(parts=tuple(map(self._with_content, work.parts)))
+            self._watch(subject, work)
+        except (Failure, OSError, ValueError) as error:
+            return Work(missing=str(error))
+        return work
+
+    def diff(self, work: Work, ignore_space: bool = False) -> Diff:
+        if work.remote:
+            from apm_tui.core.patch import parse_patch
+
+            return parse_patch(self._workspace.adapter.patch(work.remote))
+        return _together(
+            [
+                self._diff(part.mark.repository, part.mark.base, _end(part), ignore_space)
+                for part in work.parts
+            ]
+        )
+
+    def commit_diff(self, part: Part, commit_id: str, ignore_space: bool = False) -> Diff:
+        from apm_tui.system.git.history import log
+
+        store = self._stores.named(part.mark.repository)
+        (commit,) = log(store, "-1", "--end-of-options", commit_id)
+        parent = commit.parents[0] if commit.parents else store.nothing
+        return self._diff(part.mark.repository, parent, commit.id, ignore_space)
+
+    def since(self, work: Work, marks: Sequence[Mark], ignore_space: bool = False) -> Diff:
+        """What the agent changed after these marks, without what the base gained meanwhile."""
+        from apm_tui.system.git.history import replay
+
+        if work.remote:
+            raise Failure("Earlier versions of a pull request are not kept")
+        diffs = []
+        for part in work.parts:
+            now = part.mark
+            store, before = self._stores.named(now.repository), now.base
+            if then := _counterpart(now, marks):
+                if len(store.sizes({then.base, then.tree})) < 2:
+                    raise Failure("The earlier version of this work is no longer at hand")
+                # A Stage's tree is the whole base branch, so there is no change of its own to replay.
+                stage = now.branch == part.base_branch
+                before = then.tree if stage else replay(store, then.base, then.tree, now.base)
+            diffs.append(self._diff(now.repository, before, now.tree, ignore_space))
+        return _together(diffs)
+
+    def file_lines(self, repository: str, blob: str) -> list[str] | None:
+        from apm_tui.system.git.diffs import file_lines
+
+        try:
+            return file_lines(self._stores.named(repository), blob)
+        except Failure:
+            return None
+
+    def existing(self, work: Work, paths: Iterable[str]) -> set[str]:
+        """Which of these, given from the workspace root or from a repository's, are in the work."""
+        from apm_tui.system.git.runner import fields
+
+        paths, found = set(paths), set()
+        for part in work.parts if paths else ():
+            store = self._stores.named(part.mark.repository)
+            names = {*fields(store.run("ls-tree", "-r", "-t", "-z", "--name-only", part.mark.tree))}
+            for path in paths - found:
+                if not path or os.path.isabs(path):
+                    continue
+                readings = {store.repo.own(path), Path(path).as_posix()}
+                if readings & names or any(_on_disk(part, store.repo.inner, each) for each in readings):
+                    found.add(path)
+        return found
+
+    def conflicts(self, work: Work) -> list[str] | None:
+        """The files that will not merge into the base; None where that cannot be told."""
+        from apm_tui.system.git.history import merge
+
+        conflicts: list[str] = []
+        try:
+            for part in (part for part in work.parts if not part.merged):
+                site, mark = self._site(part.mark.repository), part.mark
+                if mark.base == site.base.commit:
+                    continue
+                if not (
+                    merged := merge(site.store, site.base.commit, site.store.commit(mark.tree, mark.head))
+                ):
+                    return None
+                conflicts += map(site.repo.shown, merged.conflicts)
+        except Failure:
+            return None
+        return conflicts if work.parts else None
+
+    def remember(self, subject: Subject, work: Work) -> None:
+        self._records.remember(subject, work.marks)
+
+    def keep(self, subject: Subject, work: Work, leave_out: Collection[str] = ()) -> None:
+        """Remember it, and copy what reopens it. Files in `leave_out` are never copied."""
+        from apm_tui.system.git.copies import objects_to_keep
+
+        self.remember(subject, work)
+        for mark in work.marks:
+            site = self._site(mark.repository)
+            self._stores.keep(site.store, objects_to_keep(site.store, mark, site.base.commit, leave_out))
+
+    def changed_since(self, subject: Subject, marks: Sequence[Mark]) -> bool:
+        """Whether the agent has altered the work that was decided on."""
+        if subject.stage or not marks:
+            return False
+        try:
+            return any(self._differs(part, marks) for part in self._find(subject).parts)
+        except (Failure, OSError, ValueError):
+            return False
+
+    def sign_of_work(self, subject: Subject, since: float) -> str:
+        try:
+            named = self._stores.repositories() and not subject.stage
+            parts = self._finder(subject).on_branches(self._sites()) if named else []
+            commits = sum(self._commits_since(part, since) for part in parts)
+            edits = sum(
+                _modified(path) > since for part in parts for path in self._paths(part, part.uncommitted)
+            )
+        except (Failure, OSError, ValueError):
+            return ""
+        if commits:
+            return f"{plural(commits, 'commit')} since the prompt"
+        return f"{plural(edits, 'file')} edited since the prompt" if edits else ""
+
+    @contextmanager
+    def checkout(self, part: Part) -> Iterator[Path]:
+        """A directory that holds the part's tree, for a gate to run in."""
+        from apm_tui.system.git.copies import temporary_checkout
+
+        site, leftovers = self._site(part.mark.repository), self._leftovers()
+        branch = site.branch(part.mark.branch) or site.main_branch
+        if part.directory and branch and (top := branch.checkout) and top / site.repo.inner == part.directory:
+            before = leftovers.contents(site.store, top, branch)
+            if before.tree == part.mark.tree:
+                with leftovers.recording(site.store, top, branch, before):
+                    yield part.directory
+                return
+        with temporary_checkout(site.store, part.mark) as directory:
+            yield directory
+
+    def watched_files(self) -> list[Path]:
+        """Files whose stat moves when a branch or some located work does. Starts no process."""
+        with self._lock:
+            located = [path for paths in self._watched.values() for path in paths]
+        refs = [path for repo in self._stores.repositories() for path in repo.ref_files()]
+        return list(dict.fromkeys(refs + located))
+
+    def close(self) -> None:
+        self._stores.close()
+        self._diff.cache_clear()
+
+    def _find(self, subject: Subject) -> Work:
+        refs = [subject.message.work] if subject.message else []
+        remote = next(
+            (ref.remote for ref in (*refs, *(task.work for task in subject.tasks)) if ref.remote), ""
+        )
+        if remote and not subject.stage:
+            return Work(remote=remote)
+        if not (sites := self._sites()):
+            return Work(missing="There is no git repository here")
+        if subject.stage:
+            from apm_tui.mediator.works_stage import stage_work
+
+            return stage_work(
+                sites, self._workspace.snapshot, subject.stage, self._records, self._leftovers()
+            )
+        return self._finder(subject).find(sites)
+
+    def _finder(self, subject: Subject) -> "Finder":
+        from apm_tui.mediator.works_finder import Finder
+
+        workspace = self._workspace
+        return Finder(workspace.root, workspace.snapshot, subject, self._records, self._leftovers())
+
+    def _leftovers(self) -> "Leftovers":
+        from apm_tui.mediator.works_leftovers import Leftovers
+
+        return Leftovers(self._workspace)
+
+    def _sites(self) -> list["Site"]:
+        return [self._site(repo.name) for repo in self._stores.repositories()]
+
+    def _site(self, repository: str) -> "Site":
+        from apm_tui.mediator.works_site import Site
+
+        return Site(self._stores.named(repository), self._workspace.snapshot)
+
+    def _with_content(self, part: Part) -> Part:
+        mark = part.mark
+        content = mark.content or self._content(mark.repository, mark.base, _end(part))
+        return part._replace(mark=mark._replace(content=content))
+
+    def _read_content(self, repository: str, old: str, new: str) -> str:
+        from apm_tui.system.git.diffs import Comparison
+
+        return Comparison(self._stores.named(repository), old, new).content()
+
+    def _read_diff(self, repository: str, old: str, new: str, ignore_space: bool) -> Diff:
+        from apm_tui.system.git.diffs import Comparison
+
+        return Comparison(self._stores.named(repository), old, new).diff(ignore_space)
+
+    def _differs(self, part: Part, marks: Sequence[Mark]) -> bool:
+        now, then = part.mark, _counterpart(part.mark, marks)
+        if not then:
+            return not part.merged and bool(part.commits or part.uncommitted)
+        if now.tree == then.tree or part.merged:
+            return False
+        site = self._site(now.repository)
+        if then.head != then.base and now.branch != part.base_branch and site.in_base(then.head):
+            return False
+        if now.base == then.base and site.store.sizes([then.tree]):
+            return bool(site.store.work_changes(then.tree, now.tree))
+        return self._with_content(part).mark.content != then.content
+
+    def _commits_since(self, part: Part, since: float) -> int:
+        """A commit's time is whole seconds, so within the prompt's second the ref's own time decides."""
+        moved = _modified(self._stores.named(part.mark.repository).repo.ref_file(part.mark.branch))
+        return sum(
+            commit.time > since or commit.time == int(since) <= since < moved for commit in part.commits
+        )
+
+    def _paths(self, part: Part, shown: Iterable[str]) -> list[Path]:
+        folder = "" if part.mark.repository == "." else f"{part.mark.repository}/"
+        return [part.directory / path.removeprefix(folder) for path in shown] if part.directory else []
+
+    def _watch(self, subject: Subject, work: Work) -> None:
+        from apm_tui.system.git.repository import checkout_files
+
+        paths = []
+        for part in work.parts:
+            store = self._stores.named(part.mark.repository)
+            if part.directory:
+                changed = store.work_changes(part.mark.base, part.mark.tree)
+                shown = list(dict.fromkeys([*part.uncommitted, *map(store.repo.shown, changed)]))
+                files = self._paths(part, shown[:_WATCHED_FILES_EACH])
+                top = (
+                    part.directory.parents[store.repo.inner.count("/") - 1]
+                    if store.repo.inner
+                    else part.directory
+                )
+                paths += [*checkout_files(top), part.directory, *files, *{file.parent for file in files}]
+        with self._lock:
+            self._watched.pop(subject.key, None)
+            self._watched[subject.key] = paths
+            if len(self._watched) > _WATCHED_WORKS:
+                del self._watched[next(iter(self._watched))]
+
+
+def _end(part: Part) -> str:
+    return part.until or part.mark.tree
+
+
+def _together(diffs: Sequence[Diff]) -> Diff:
+    return Diff(tuple(file for diff in diffs for file in diff.files), "".join(diff.patch for diff in diffs))
+
+
+def _counterpart(now: Mark, marks: Sequence[Mark]) -> Mark | None:
+    same_repository = [mark for mark in marks if mark.repository == now.repository]
+    return next(
+        (mark for mark in same_repository if mark.branch == now.branch), next(iter(same_repository), None)
+    )
+
+
+def _on_disk(part: Part, inner: str, path: str) -> bool:
+    """For files that git ignores. Nothing outside the directory is looked at."""
+    if not part.directory or not path.startswith(inner):
+        return False
+    with suppress(OSError, ValueError):
+        file = part.directory / path.removeprefix(inner)
+        return file.resolve().is_relative_to(part.directory) and file.exists()
+    return False
+
+
+def _modified(path: Path) -> float:
+    try:
+        return path.lstat().st_mtime
+    except OSError:
+        return 0.0

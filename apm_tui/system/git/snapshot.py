@@ -1,0 +1,154 @@
+"""A checkout's files as a tree in our store, uncommitted and untracked ones included."""
+
+import hashlib
+import os
+import re
+import shutil
+import stat
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from apm_tui.core.errors import Failure
+from apm_tui.system.files import stamp_of
+from apm_tui.system.git.repository import Branch, git_folder
+from apm_tui.system.git.runner import fields, git, records
+from apm_tui.system.git.store import LARGE_BYTES, Entry, Store, index_info
+
+# The settings that decide what a commit of these files would hold. None of them names a program.
+_CARRIED = (
+    *("autocrlf", "eol", "filemode", "symlinks", "ignorecase", "precomposeunicode", "longpaths"),
+    *("excludesfile", "attributesfile", "trustctime", "checkstat"),
+)
+_STATUS = ("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty")
+_INDEXED_STAT = r"(?s)([^\0]*)\0  ctime.*?mtime: (\d+):(\d+).*?size: (\d+)\tflags: \w+\n"
+_ATTEMPTS = 3
+
+
+def snapshot(store: Store, top: Path, branch: Branch) -> str:
+    """The tree that `git add -A` would give, but for nested repositories and the agents' own folder."""
+    for _ in range(_ATTEMPTS - 1):
+        # A file can vanish between being listed and being read.
+        with suppress(Failure, OSError):
+            return _Snapshot(store, top).take(branch)
+    return _Snapshot(store, top).take(branch)
+
+
+class _Snapshot:
+    def __init__(self, store: Store, top: Path) -> None:
+        self._store = store
+        self._top = top
+        names = [f"core.{name}" for name in _CARRIED]
+        carried = {name: store.config[name] for name in names if name in store.config}
+        self._variables = store.variables(carried | {"core.bare": "false", "core.splitIndex": "false"})
+
+    def take(self, branch: Branch) -> str:
+        with self._store.scratch() as folder:
+            self._mirror(folder, branch.commit)
+            listed = [(line[:2], line[3:]) for line in fields(self._git(*_STATUS))]
+            listed = [(state, path) for state, path in listed if not path.endswith("/")]
+            if not any(self._store.repo.is_work(path) for _, path in listed):
+                return branch.tree
+            # The agents' own folder is put back later, but a conflict in it would stop the writing.
+            self._add(
+                [
+                    path
+                    for state, path in listed
+                    if state[1] != " " and (state != "??" or self._store.repo.is_work(path))
+                ]
+            )
+            return self._git("write-tree", "--missing-ok").decode().strip()
+
+    def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        return git(self._top, *arguments, stdin=stdin, variables=self._variables)
+
+    def _mirror(self, folder: Path, head: str) -> None:
+        self._store.lay_out(folder, head)
+        self._variables |= {"GIT_DIR": str(folder), "GIT_WORK_TREE": str(self._top)}
+        if not (theirs := git_folder(self._top)):
+            raise Failure(f"{self._top} is no longer a checkout")
+        for source in (theirs / "index", *theirs.glob("sharedindex.*")):
+            if source.is_file():
+                # Git trusts an entry's stat only if the index is newer, so the copy keeps its time.
+                written = source.stat().st_mtime_ns
+                shutil.copyfile(source, folder / source.name)
+                os.utime(folder / source.name, ns=(written, written))
+        (folder / "info").mkdir()
+        for name in ("info/exclude", "info/attributes"):
+            if (source := self._store.repo.common / name).is_file():
+                shutil.copyfile(source, folder / name)
+
+    def _add(self, paths: list[str]) -> None:
+        files = {path: status for path in paths if (status := _regular(self._top / path))}
+        filters = self._filters(list(files))
+        untouched = self._as_indexed(files, filters)
+        entries = {}
+        for path, status in files.items():
+            if path in untouched:
+                continue
+            if filters.get(path) == "lfs":
+                entries[path] = self._entry(path, status, self._lfs_pointer)
+            elif status.st_size > LARGE_BYTES:
+                entries[path] = self._entry(path, status, self._hash_only)
+        # Deletions go first, so that a file can take a folder's place.
+        plain = sorted({*paths} - entries.keys() - untouched, key=lambda path: (path in files, path))
+        if plain:
+            self._git("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=records(plain))
+        if entries:
+            self._git("update-index", "-z", "--index-info", stdin=index_info(entries))
+
+    def _filters(self, paths: list[str]) -> dict[str, str]:
+        """The files that their git would pass through a program."""
+        defined = {
+            name.removeprefix("filter.").rpartition(".")[0]
+            for name, value in self._store.config.items()
+            if value and name.startswith("filter.") and name.endswith((".clean", ".process"))
+        }
+        if not (defined and paths):
+            return {}
+        found = fields(self._git("check-attr", "-z", "--stdin", "filter", stdin=records(paths)))
+        return {path: name for path, name in zip(found[::3], found[2::3], strict=True) if name in defined}
+
+    def _as_indexed(self, files: dict[str, os.stat_result], filters: dict[str, str]) -> set[str]:
+        """Filtered files never match their blob, so their time and size have to speak for them."""
+        if not filters:
+            return set()
+        listing = os.fsdecode(self._git("ls-files", "-z", "--debug"))
+        return {
+            path
+            for path, seconds, nanoseconds, size in re.findall(_INDEXED_STAT, listing)
+            if path in filters
+            and files[path].st_size == int(size)
+            and files[path].st_mtime_ns == int(seconds) * 10**9 + int(nanoseconds)
+        }
+
+    def _entry(self, path: str, status: os.stat_result, blob_of: Callable[[str, int], str]) -> Entry:
+        key = (self._top, path, stamp_of(status))
+        if key not in self._store.hashed:
+            self._store.hashed[key] = blob_of(path, status.st_size)
+        runs = status.st_mode & stat.S_IXUSR and self._store.config.get("core.filemode") != "false"
+        return Entry("100755" if runs else "100644", self._store.hashed[key])
+
+    def _hash_only(self, path: str, size: int) -> str:
+        blob = self._git("hash-object", "--", path).decode().strip()
+        self._store.large[blob] = size
+        return blob
+
+    def _lfs_pointer(self, path: str, size: int) -> str:
+        """What Git LFS commits for a file, by its specification."""
+        version = b"version https://git-lfs.github.com/spec/v1\n"
+        with (self._top / path).open("rb") as file:
+            start = file.read(1024)
+            if size < 1024 and (not start or start.startswith(version)):
+                return self._store.write_blob(start)
+            file.seek(0)
+            checksum = hashlib.file_digest(file, "sha256").hexdigest()
+        return self._store.write_blob(version + f"oid sha256:{checksum}\nsize {size}\n".encode())
+
+
+def _regular(path: Path) -> os.stat_result | None:
+    try:
+        status = path.lstat()
+    except OSError:
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
