@@ -38,7 +38,8 @@ def marked(page, width=40, height=8):
 
 
 def test_a_prompt_reads_as_it_was_written():
-    text = "# Login\n\nFirst line\nSecond **line**\n\n3. one\n7. two\n   - inner\n\n```py\nx = a*b*c\n```\n> note"
+    text = "# Login\n\nFirst line\nSecond **line**\n\n3. one\n7. two\n   - inner\n\n"
+    text += "```py\nx = a*b*c\n```\n> note"
     assert shown(text) == [
         *("Login", "", "First line", "Second line", "", "3. one", "7. two", "   • inner", ""),
         *("▏ x = a*b*c", "▎ note"),

@@ -13,6 +13,7 @@ MEASURED_ROWS = 120
 _GUTTER = 2
 _NARROWEST = 14  # a column of sentences is unreadable below this
 _CELL = re.compile(r"((?:\\.|`[^`]*+`(?!\w)|[^|])*+)\|")
+_MARKUP = re.compile(r"[*`<[~]")
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 
@@ -24,7 +25,7 @@ class Table:
         columns = list(zip_longest(*rows, fillvalue=""))
         self._names = [column[0] for column in columns]
         self._has_rows = len(rows) > 1
-        wanted = [max(2, *(cell_len(_bare(cell)[:width]) for cell in column)) for column in columns]
+        wanted = [max(2, *(_measure(cell, width) for cell in column)) for column in columns]
         room = width - _GUTTER * (len(columns) - 1)
         self._widths = _share(wanted, room)
         self._ruled = sum(wanted) > room  # wrapped rows run together without a line between them
@@ -49,7 +50,7 @@ class Table:
         return [_beside(parts, self._widths) for parts in zip_longest(*wrapped, fillvalue=())]
 
     def _record(self, cells: list[str]) -> list[Row]:
-        label = max(2, min(self._width // 3, max(cell_len(_bare(name)) for name in self._names)))
+        label = max(2, min(self._width // 3, max(_measure(name, self._width) for name in self._names)))
         widths = [label, max(2, self._width - label - _GUTTER)]
         rows: list[Row] = [[("┄" * self._width, "frame")]]
         for name, cell in zip(self._names, cells, strict=False):
@@ -69,8 +70,12 @@ def _cells(line: str) -> list[str]:
     return cells
 
 
-def _bare(cell: str) -> str:
-    return cell.replace("**", "").replace("`", "")
+def _measure(cell: str, most: int) -> int:
+    if len(cell) > 2 * most:
+        return most
+    if not _MARKUP.search(cell):
+        return cell_len(cell)
+    return max(width_of(inline(part)) for part in _BREAK.split(cell))
 
 
 def _share(wanted: list[int], room: int) -> list[int]:
