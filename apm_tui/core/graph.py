@@ -58,3 +58,18 @@ def _loop(start: str, knot: set[str], deps: Deps) -> list[str]:
     while loop[-1] != start:
         loop.append(came_from[loop[-1]])
     return loop[::-1]
+
+
+def longest_chain(order: Sequence[str], deps: Deps) -> list[str]:
+    """The longest run of ids that each need the one before. A need that is not earlier in `order` is ignored."""
+    lengths: dict[str, int] = {}
+    before: dict[str, str | None] = {}
+    for node in order:
+        best = max(filter(lengths.__contains__, deps[node]), key=lengths.__getitem__, default=None)
+        before[node], lengths[node] = best, 1 if best is None else lengths[best] + 1
+    chain = []
+    last = max(lengths, key=lengths.__getitem__, default=None)
+    while last is not None:
+        chain.append(last)
+        last = before[last]
+    return chain[::-1]

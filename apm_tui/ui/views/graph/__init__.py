@@ -1,0 +1,1 @@
+"""The Graph view: Tasks as cards, and their dependencies as wires."""
