@@ -1,0 +1,1 @@
+"""The diff, and the review of it."""
