@@ -30,6 +30,7 @@ class Record(NamedTuple):
     latest: Mapping[str, Decision] = {}  # by message id
     first_to: Mapping[str, Decision] = {}  # by recipient
     cleared: Mapping[str, float] = {}  # when we last saw a message's file empty
+    began: float | None = None
 
 
 class Signs(NamedTuple):
@@ -162,6 +163,8 @@ def _item(message: Message, record: Record, signs: Signs, holds: Mapping[str, st
         return Item(message, "working", sign, decision)
     if message.kind == "task" and message.stage in holds:
         return Item(message, "held", holds[message.stage], decision)
+    if message.kind == "task" and not decision and message.modified < (record.began or float("inf")):
+        return Item(message, "pending", "older than the journal, so it may be running")
     same_work = decision and decision.tasks == message.tasks
     return Item(message, "pending", why if same_work else "", decision)
 
@@ -173,15 +176,10 @@ def _why_void(decision: Decision, message: Message, record: Record, signs: Signs
     if decision.delivery.result == "failed":
         return f"not delivered: {decision.delivery.detail}"
     done = {"bounce": "bounced", "answer": "answered"}.get(decision.act, "approved")
-    # A sender who has been bounced often writes the very same sentence again.
-    saved_again = (
-        decision.act == "bounce" and message.kind != "decision" and message.modified != decision.modified
-    )
-    if (
-        decision.revision != message.revision
-        or saved_again
-        or record.cleared.get(message.id, 0) > decision.at
-    ):
+    # A sender often writes the very same sentence again, after a bounce or for a follow-up.
+    expected = decision.act == "bounce" or record.cleared.get(message.id, 0) > decision.at
+    saved_again = expected and message.kind != "decision" and message.modified != decision.modified
+    if decision.revision != message.revision or saved_again:
         return f"rewritten since you {done} it"
     if decision.id in signs.changed:
         return f"the work changed since you {done} it"

@@ -14,7 +14,8 @@ FORMAT_VERSION = 1
 _BUSY_SECONDS = 10
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 _SCHEMA = (
-    "CREATE TABLE projects (id INTEGER PRIMARY KEY, scope TEXT NOT NULL, archives TEXT NOT NULL)",
+    """CREATE TABLE projects (
+        id INTEGER PRIMARY KEY, scope TEXT NOT NULL, archives TEXT NOT NULL, began REAL NOT NULL)""",
     """CREATE TABLE decisions (
         id INTEGER PRIMARY KEY, project INTEGER NOT NULL, message TEXT NOT NULL, act TEXT NOT NULL,
         recipient TEXT NOT NULL, tasks TEXT NOT NULL, body TEXT NOT NULL)""",
@@ -97,6 +98,11 @@ class Database:
         if not ignore.is_symlink() and not (ignore.exists() and ignore.stat().st_size):
             ignore.write_text("*\n")
 
+    def began(self) -> float | None:
+        """When we first stored anything about the current project."""
+        rows = self.select("SELECT began FROM projects WHERE id = :project")
+        return rows[0][0] if rows else None
+
     def set_aside(self) -> list[Path]:
         return sorted(self.path.parent.glob(f"{self.path.stem}.damaged-*.sqlite"))
 
@@ -135,8 +141,11 @@ class Database:
         )
 
     def _add_project(self, connection: sqlite3.Connection) -> int:
-        query = "INSERT INTO projects (scope, archives) VALUES (?, ?)"
-        return connection.execute(query, (self.scope, json.dumps(list(self.archives)))).lastrowid or 0
+        query = "INSERT INTO projects VALUES (NULL, ?, ?, ?)"
+        return (
+            connection.execute(query, (self.scope, json.dumps(list(self.archives)), time.time())).lastrowid
+            or 0
+        )
 
 
 def _is_damage(error: sqlite3.Error) -> bool:

@@ -1,0 +1,102 @@
+"""Whether a verdict may go ahead, what to know first, and what a bounce says."""
+
+from collections.abc import Iterator, Sequence
+
+from apm_tui.core.board import Board, Item
+from apm_tui.core.decision import Decision
+from apm_tui.core.errors import Refusal
+from apm_tui.core.model import Verdict
+from apm_tui.core.work import Comment, Finding
+
+PAST = {
+    "approve": "approved",
+    "bounce": "bounced",
+    "answer": "answered",
+    "requeue": "requeued",
+    "command": "said",
+}
+_QUOTED_LINES = 12
+
+
+class Blocked(Refusal):
+    """Failed checks stand in the way, and an override would lift them."""
+
+
+def require_open(board: Board, item: Item, verdict: Verdict) -> None:
+    """The objections that no override lifts."""
+    message = item.message
+    if board.snapshot.read_only:
+        raise Refusal(board.snapshot.read_only)
+    if message.unreadable:
+        raise Refusal(f"{message.path} cannot be read now; what you see is its last good text")
+    if item.state == "stale":
+        raise Refusal(f"{message.id} is stale: {item.why}")
+    if verdict not in message.verdicts:
+        raise Refusal(f"{message.id} can only be {' or '.join(PAST[one] for one in message.verdicts)}")
+    if item.state == "held" and verdict == "approve":
+        raise Refusal(f"{message.id} is {item.why}")
+
+
+def require_passing(findings: Sequence[Finding]) -> None:
+    if failed := [finding.text for finding in findings if finding.level == "fail"]:
+        raise Blocked("; ".join(failed))
+
+
+def standing_approval(item: Item) -> Decision | None:
+    decision = item.decision
+    holds = decision and item.state in ("approved", "working") and decision.revision == item.message.revision
+    return decision if holds and decision and decision.act == "approve" else None
+
+
+def is_handing_off(board: Board, agent: str) -> bool:
+    handoff = board.item(f"{agent}/handoff")
+    return bool(handoff and handoff.state in ("pending", "bounced"))
+
+
+def cautions(board: Board, item: Item, verdict: Verdict, earlier: Sequence[Decision]) -> Iterator[Finding]:
+    message = item.message
+    if any(
+        one.act == verdict and one.revision == message.revision and one.may_have_arrived for one in earlier
+    ):
+        yield Finding("repeat", "warn", f"You already {PAST[verdict]} this text, and it was sent")
+    if verdict != "approve":
+        return
+    if item.state == "working":
+        yield Finding("working", "warn", f"{message.route.to} seems to have it already: {item.why}")
+    elif item.state == "bounced":
+        yield Finding("bounced", "warn", "You bounced this, and it has not been rewritten")
+    elif item.why:
+        yield Finding("history", "info", item.why[0].upper() + item.why[1:])
+    if not message.route.new_chat and is_handing_off(board, message.route.to):
+        yield Finding("handoff", "warn", f"{message.route.to} is handing off: start its new chat first")
+    if stage := board.closes_stage(message):
+        text = f"Closes {board.snapshot.stage_word} {stage.id}: your last veto before the merge"
+        yield Finding("stage", "info", text)
+
+
+def bounce_words(words: str, comments: Sequence[Comment], findings: Sequence[Finding]) -> str:
+    """The user's words, then each comment and failed check with its place and code."""
+    points = [_point(_place(comment), comment.text, comment.quote) for comment in comments]
+    points += [
+        _point(f"Failed check ({_check_place(finding)})", finding.text, finding.quote)
+        for finding in findings
+        if finding.level == "fail"
+    ]
+    numbered = "\n".join(f"{number}. {point}" for number, point in enumerate(points, 1))
+    return "\n\n".join(part for part in (words.strip(), numbered) if part)
+
+
+def _place(comment: Comment) -> str:
+    lines = str(comment.line) if comment.end_line <= comment.line else f"{comment.line}-{comment.end_line}"
+    return f"{comment.path}:{lines}" + (" (before your change)" if comment.side == "old" else "")
+
+
+def _check_place(finding: Finding) -> str:
+    place = f"{finding.path}:{finding.line}" if finding.line else finding.path
+    return f"{finding.check}, {place}" if place else finding.check
+
+
+def _point(place: str, text: str, quote: str) -> str:
+    code = quote.splitlines()
+    shown = code[:_QUOTED_LINES] + ["…"] * (len(code) > _QUOTED_LINES)
+    return "\n   ".join([*f"{place}: {text}".splitlines(), *(f"> {line}" for line in shown)])

@@ -1,0 +1,260 @@
+"""Propose, commit, deliver: the one path from a verdict to an agent."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from apm_tui.core import verdicts
+from apm_tui.core.board import Board, Item
+from apm_tui.core.decision import Decision, Delivery
+from apm_tui.core.errors import Failure, Refusal, UsageError
+from apm_tui.core.model import Command, Route, Verdict
+from apm_tui.core.secrets import redact
+from apm_tui.core.text import clean
+from apm_tui.core.work import Comment, Finding, content_of
+from apm_tui.mediator.evidence import Evidence
+
+if TYPE_CHECKING:
+    from apm_tui.mediator.mediator import Mediator
+
+
+class Part(NamedTuple):
+    """One message's share of a proposal."""
+
+    item: Item
+    decision: Decision
+    evidence: Evidence
+
+
+class Proposal(NamedTuple):
+    verdict: Verdict
+    route: Route
+    parts: tuple[Part, ...]
+    cautions: tuple[Finding, ...]
+    comments: tuple[Comment, ...]
+    target: str  # the pane or forge that gets it; empty when it is only copied or printed
+    repeat: bool  # the same approval handed over again, which is no new decision
+
+
+class Decider:
+    def __init__(self, mediator: "Mediator") -> None:
+        self._mediator = mediator
+        self._adapter = mediator.workspace.adapter
+        self._decisions = mediator.workspace.decisions
+
+    def propose(
+        self,
+        board: Board,
+        ids: Sequence[str],
+        verdict: Verdict,
+        *,
+        words: str = "",
+        override: str = "",
+        send: bool = False,
+        gather: bool = False,
+    ) -> Proposal:
+        """What a verdict would say and where; raises Refusal. `gather` adds approved, unsent reports."""
+        parts = [self._part(board, one, verdict, words, override) for one in dict.fromkeys(ids)]
+        item, _, evidence = parts[0]
+        comments = self._mediator.reviews.unsent(evidence.subject) if verdict == "bounce" else []
+        said = (
+            verdicts.bounce_words(words, comments, evidence.findings)
+            if verdict == "bounce"
+            else words.strip()
+        )
+        if not said and verdict != "approve":
+            raise UsageError("Say what should change" if verdict == "bounce" else "The answer is empty")
+        if gather and verdict == "approve" and not said:
+            parts = [*self._unsent_beside(board, parts), *parts]
+        route = self._route(verdict, [part.item for part in parts], redact(said))
+        target = self.target(board, route) if send else ""
+        approvals = [
+            verdicts.standing_approval(part.item) for part in parts if verdict == "approve" and not said
+        ]
+        for approval in approvals:
+            if target and approval and approval.may_have_arrived:
+                was = "may have been" if approval.delivery.result in ("unknown", "pasted") else "was already"
+                raise Refusal(f"{approval.message} {was} sent. Requeue it first to send it again")
+        earlier = self._decisions.about_message(item.message.id)
+        cautions = [*verdicts.cautions(board, item, verdict, earlier)]
+        if verdict == "approve":
+            found = (finding for part in parts for finding in part.evidence.findings)
+            cautions[:0] = [finding for finding in found if finding.level in ("fail", "warn", "unknown")]
+        parts = [
+            part._replace(decision=part.decision._replace(to=route.to, text=route.text)) for part in parts
+        ]
+        repeat = bool(approvals) and all(approvals) and not target
+        return Proposal(verdict, route, tuple(parts), tuple(cautions), tuple(comments), target, repeat)
+
+    def target(self, board: Board, route: Route) -> str:
+        if route.chat == "forge":
+            return "the forge"
+        if not route.text or verdicts.is_handing_off(board, route.to):
+            return ""
+        return self._mediator.courier.target(route)
+
+    def commit(self, proposal: Proposal) -> list[Decision]:
+        """Check that nothing moved since the proposal, then journal the intent."""
+        board = self._mediator.load()
+        for part in proposal.parts:
+            self._require_unchanged(board, part, proposal.verdict)
+        if proposal.repeat:
+            return []
+        for _, decision, evidence in proposal.parts:
+            if decision.marks:
+                self._mediator.works.keep(evidence.subject, evidence.work, evidence.secret_paths)
+        decisions = [part.decision._replace(at=time.time()) for part in proposal.parts]
+        stored = self._decisions.record(decisions, [_latest_id(part.item) for part in proposal.parts])
+        for item, _, _ in proposal.parts:
+            if proposal.verdict == "approve" and item.message.route.chat == "new" and item.message.agent:
+                self._mediator.courier.unbind(item.message.agent)
+        return stored
+
+    def deliver(
+        self,
+        proposal: Proposal,
+        decisions: Sequence[Decision],
+        *,
+        copy: bool,
+        offer: Callable[[str], None] | None = None,
+    ) -> Delivery:
+        """Hand the text over, once, and journal what is known to have happened."""
+        if proposal.target and proposal.route.chat == "forge":
+            delivery = self._post(proposal)
+        else:
+            delivery = self._hand_over(proposal.route, bool(proposal.target), copy, offer)
+        if decisions:
+            self._decisions.record_delivery(decisions, delivery)
+        if proposal.comments and delivery.result != "failed":
+            self._mediator.reviews.mark_sent(proposal.parts[0].evidence.subject, proposal.comments)
+        return delivery
+
+    def say(self, command: Command, *, send: bool, offer: Callable[[str], None] | None = None) -> Delivery:
+        """Hand over a command that belongs to no message."""
+        route = command.route._replace(text=clean(command.route.text))
+        name = f"command/{command.id}"
+        last = self._decisions.latest([name]).get(name)
+        decision = Decision(
+            time.time(), "command", name, title=command.label, to=route.to, text=redact(route.text)
+        )
+        stored = self._decisions.record([decision], [last.id if last else 0])
+        delivery = self._hand_over(route, send, True, offer)
+        self._decisions.record_delivery(stored, delivery)
+        return delivery
+
+    def mark_sent(self, board: Board, message_id: str) -> None:
+        """Record that the user delivered it themselves, which no check or hold could have stopped."""
+        item = _item(board, message_id)
+        verdicts.require_open(board, item, item.message.verdicts[-1])
+        if item.decision and item.state in ("approved", "bounced"):
+            stored = [item.decision]
+        else:
+            route = item.message.route
+            decision = _decision(item, "approve")._replace(to=route.to, text=route.text)
+            if item.message.kind == "report":
+                decision = decision._replace(
+                    marks=self._mediator.works.locate(board.subject(message_id)).marks
+                )
+            stored = self._decisions.record([decision], [_latest_id(item)])
+        self._decisions.record_delivery(stored, Delivery("by-hand"))
+
+    def requeue(self, board: Board, message_id: str) -> None:
+        item = _item(board, message_id)
+        if item.state not in ("approved", "bounced", "working"):
+            raise Refusal(f"{item.message.id} is {item.state}, so there is nothing to take back")
+        stored = self._decisions.record(
+            [_decision(item, "approve")._replace(act="requeue")], [_latest_id(item)]
+        )
+        self._decisions.record_delivery(stored, Delivery("shown"))
+
+    def _part(self, board: Board, message_id: str, verdict: Verdict, words: str, override: str) -> Part:
+        item = _item(board, message_id)
+        verdicts.require_open(board, item, verdict)
+        evidence = self._mediator.examiner.examine(board.subject(item.message.id))
+        if verdict == "approve" and not override.strip():
+            verdicts.require_passing(evidence.findings)
+        marks = () if item.message.kind in ("task", "handoff") else evidence.work.marks
+        decision = _decision(item, verdict)._replace(
+            note=redact(clean(words).strip()), override=redact(clean(override).strip()), marks=marks
+        )
+        return Part(item, decision, evidence)
+
+    def _unsent_beside(self, board: Board, parts: Sequence[Part]) -> list[Part]:
+        """A second copy would push the first off the clipboard, so one command names them all."""
+        chosen = [part.item.message for part in parts]
+        return [
+            self._part(board, item.message.id, "approve", "", approval.override)
+            for item in board.items
+            if item.message not in chosen
+            and (approval := verdicts.standing_approval(item))
+            and not approval.may_have_arrived
+            and not approval.note
+            and self._adapter.word_together([item.message, *chosen])
+            and self._still_passes(board, item, approval)
+        ]
+
+    def _still_passes(self, board: Board, item: Item, approval: Decision) -> bool:
+        try:
+            part = self._part(board, item.message.id, "approve", "", approval.override)
+        except Refusal:
+            return False
+        return content_of(part.decision.marks) == content_of(approval.marks)
+
+    def _route(self, verdict: Verdict, items: Sequence[Item], words: str) -> Route:
+        messages = [item.message for item in items]
+        if len(messages) == 1:
+            route: Route | None = self._adapter.word(verdict, messages[0], words)
+        else:
+            route = None if words else self._adapter.word_together(messages)
+        if route is None:
+            raise UsageError("Only reports without a note can be approved together")
+        return route._replace(text=clean(route.text))
+
+    def _require_unchanged(self, board: Board, part: Part, verdict: Verdict) -> None:
+        message = part.item.message
+        item = board.item(message.id)
+        if not item or item.message.revision != message.revision:
+            raise Refusal(f"{message.id} changed while you were deciding. Nothing was recorded")
+        verdicts.require_open(board, item, verdict)
+        if verdict == "approve" and message.kind == "report" and part.decision.marks:
+            changed = self._mediator.works.changed_since(part.evidence.subject, part.decision.marks)
+            if changed:
+                raise Refusal("The work changed while you were deciding. Nothing was recorded")
+
+    def _hand_over(
+        self, route: Route, send: bool, copy: bool, offer: Callable[[str], None] | None
+    ) -> Delivery:
+        if not route.text or not (send or copy):
+            return Delivery("shown")
+        return self._mediator.courier.deliver(route, send=send, copy=copy, offer=offer)
+
+    def _post(self, proposal: Proposal) -> Delivery:
+        try:
+            return Delivery(
+                "posted",
+                self._adapter.post(proposal.parts[0].item.message, proposal.route, proposal.comments),
+            )
+        except Refusal as refusal:
+            return Delivery("failed", str(refusal))
+        except Failure as failure:
+            return Delivery("unknown", str(failure))
+
+
+def _item(board: Board, subject_id: str) -> Item:
+    message = board.subject(subject_id).message
+    item = board.item(message.id) if message else None
+    if not item:
+        raise UsageError(f"No message waits for {subject_id}")
+    return item
+
+
+def _latest_id(item: Item) -> int:
+    return item.decision.id if item.decision else 0
+
+
+def _decision(item: Item, verdict: Verdict) -> Decision:
+    message = item.message
+    tasks = () if message.kind == "closure" else message.tasks
+    return Decision(
+        time.time(), verdict, message.id, message.revision, redact(message.title), tasks, message.modified
+    )

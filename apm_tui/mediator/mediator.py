@@ -1,0 +1,164 @@
+"""Loads the Board, and holds the other use cases, each of which is imported when first needed."""
+
+import threading
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from apm_tui.adapters.base import Adapter
+from apm_tui.adapters.registry import open_adapter
+from apm_tui.core.board import Board, Record, Signs
+from apm_tui.core.closures import closure_id
+from apm_tui.core.model import Problem, Snapshot
+from apm_tui.core.verdicts import standing_approval
+from apm_tui.mediator.workspace import Workspace
+from apm_tui.system.folders import OUR_FOLDER
+from apm_tui.system.journal.versions import Versions
+
+if TYPE_CHECKING:
+    from apm_tui.mediator.courier import Courier
+    from apm_tui.mediator.decider import Decider
+    from apm_tui.mediator.evidence import Examiner
+    from apm_tui.mediator.gates import Gates
+    from apm_tui.mediator.history import History
+    from apm_tui.mediator.review import Reviews
+    from apm_tui.mediator.works import Works
+
+T = TypeVar("T")
+
+
+def _once(make: Callable[["Mediator"], T]) -> Callable[["Mediator"], T]:
+    """Like cached_property, which lets two threads each make their own."""
+
+    @wraps(make)
+    def get(mediator: "Mediator") -> T:
+        if make.__name__ not in mediator.made:
+            with mediator.making:
+                if make.__name__ not in mediator.made:
+                    mediator.made[make.__name__] = make(mediator)
+        made: T = mediator.made[make.__name__]
+        return made
+
+    return get
+
+
+class Mediator:
+    def __init__(self, adapter: Adapter) -> None:
+        self.workspace = Workspace(adapter)
+        self.versions = Versions(self.workspace.journal)
+        self.made: dict[str, Any] = {}
+        self.making = threading.RLock()
+        self._reading = threading.Lock()
+        self._signs = Signs()
+
+    @classmethod
+    def open(cls, start: Path, system: str = "", plan: str = "") -> "Mediator":
+        return cls(open_adapter(start, system, plan))
+
+    def close(self) -> None:
+        if "gates" in self.made:
+            self.gates.stop_all()
+        if "works" in self.made:
+            self.works.close()
+
+    def load(self) -> Board:
+        """The Board from the files and the journal, with what git last said."""
+        with self._reading:
+            snapshot = self.workspace.read()
+            record = self._record(snapshot)
+            return Board(snapshot, record, self._signs, self._own_problems())
+
+    def load_fully(self) -> Board:
+        board = self.load()
+        return (
+            Board(board.snapshot, board.record, self._signs, self._own_problems())
+            if self.ask_git(board)
+            else board
+        )
+
+    def ask_git(self, board: Board) -> bool:
+        """Look for signs of work and for approved work that changed. True if the Board would differ."""
+        changed, working = set(), {}
+        for item in Board(board.snapshot, board.record, Signs()).items:
+            message, approval = item.message, standing_approval(item)
+            if message.kind == "report" and approval and approval.marks:
+                if self.works.changed_since(board.subject(message.id), approval.marks):
+                    changed.add(approval.id)
+            elif message.kind == "task" and item.state != "stale" and not message.working:
+                sign = self.works.sign_of_work(board.subject(message.id), message.modified)
+                working[message.id, message.revision] = sign
+        signs = Signs(frozenset(changed), {key: sign for key, sign in working.items() if sign})
+        differs, self._signs = signs != self._signs, signs
+        return differs
+
+    def _record(self, snapshot: Snapshot) -> Record:
+        began = self.workspace.journal.began()
+        if began is None:
+            return Record()
+        decisions = self.workspace.decisions
+        latest = decisions.latest(
+            [*(message.id for message in snapshot.messages), *map(closure_id, snapshot.stages)]
+        )
+        newcomers = {message.route.to for message in snapshot.messages if message.later_route}
+        return Record(latest, decisions.first_to(newcomers), self.versions.last_cleared(latest), began)
+
+    def _own_problems(self) -> tuple[Problem, ...]:
+        journal = self.workspace.journal
+        problems = list(self.workspace.settings.problems)
+        if journal.fault:
+            problems.append(Problem(f"{OUR_FOLDER}/{journal.path.name}", None, journal.fault, "fail"))
+        text = "is a damaged journal, kept aside. Its decisions no longer count"
+        return (
+            *problems,
+            *(Problem(f"{OUR_FOLDER}/{path.name}", None, text) for path in journal.set_aside()),
+        )
+
+    @property
+    @_once
+    def works(self) -> "Works":
+        from apm_tui.mediator.works import Works
+
+        return Works(self.workspace)
+
+    @property
+    @_once
+    def gates(self) -> "Gates":
+        from apm_tui.mediator.gates import Gates
+
+        return Gates(self.workspace, self.works)
+
+    @property
+    @_once
+    def examiner(self) -> "Examiner":
+        from apm_tui.mediator.evidence import Examiner
+
+        return Examiner(self.workspace, self.works, self.gates)
+
+    @property
+    @_once
+    def reviews(self) -> "Reviews":
+        from apm_tui.mediator.review import Reviews
+
+        return Reviews(self.workspace, self.works)
+
+    @property
+    @_once
+    def courier(self) -> "Courier":
+        from apm_tui.mediator.courier import Courier
+
+        return Courier(self.workspace)
+
+    @property
+    @_once
+    def decider(self) -> "Decider":
+        from apm_tui.mediator.decider import Decider
+
+        return Decider(self)
+
+    @property
+    @_once
+    def history(self) -> "History":
+        from apm_tui.mediator.history import History
+
+        return History(self.workspace, self.versions)

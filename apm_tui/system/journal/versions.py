@@ -1,0 +1,51 @@
+"""The bus keeps no history, so we keep each version that we saw."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from apm_tui.core.timeline import Version
+from apm_tui.system.journal.database import Database
+from apm_tui.system.journal.decisions import as_json, naming_tasks
+
+_SELECT = "SELECT source, revision, at, kind, tasks, {text} FROM versions WHERE"
+
+
+class Versions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, versions: Sequence[Version]) -> list[Version]:
+        """Store those that differ from their source's latest, which another instance may have added."""
+        added = []
+        latest = "SELECT revision FROM versions WHERE project = ? AND source = ? ORDER BY id DESC LIMIT 1"
+        with self._database.writing() as (connection, project):
+            for version in versions:
+                if connection.execute(latest, (project, version.source)).fetchone() != (version.revision,):
+                    row = (project, *version[:4], as_json(version.tasks), version.text)
+                    connection.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
+                    added.append(version)
+        return added
+
+    def latest(self) -> dict[str, Version]:
+        """Without their texts."""
+        where = "id IN (SELECT max(id) FROM versions WHERE project = :project GROUP BY source)"
+        return {version.source: version for version in self._select(where, text="''")}
+
+    def last_cleared(self, sources: Iterable[str]) -> dict[str, float]:
+        where = """id IN (SELECT (SELECT id FROM versions WHERE project = :project AND source = value
+            AND revision = '' ORDER BY id DESC LIMIT 1) FROM json_each(:sources))"""
+        return {version.source: version.at for version in self._select(where, sources=as_json(sources))}
+
+    def about_tasks(self, tasks: Iterable[str]) -> list[Version]:
+        return self._select(f"{naming_tasks('versions')} ORDER BY id", tasks=as_json(tasks))
+
+    def containing(self, needle: str, limit: int) -> list[Version]:
+        """Messages, newest first."""
+        where = """project = :project AND kind != 'log' AND instr(lower(text), lower(:needle))
+            ORDER BY id DESC LIMIT :limit"""
+        return self._select(where, needle=needle, limit=limit)
+
+    def _select(self, where: str, text: str = "text", **parameters: object) -> list[Version]:
+        rows: list[Any] = self._database.select(f"{_SELECT.format(text=text)} {where}", **parameters)
+        return [Version._make((*row[:4], tuple(json.loads(row[4])), row[5])) for row in rows]
