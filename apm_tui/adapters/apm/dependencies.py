@@ -1,0 +1,127 @@
+"""The Tasks that a Dependencies field names."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from apm_tui.adapters.apm.ids import THROUGH, after_task_word, id_key, leading_id, mentions
+from apm_tui.adapters.apm.markdown import plain, undecorated, without_comments
+from apm_tui.adapters.apm.stage_labels import STAGE_ID, stage_list
+from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, TASK_WORDS, words
+from apm_tui.core.text import natural
+
+# "All of Stage N" on every Task of a huge Plan would grow with the square of its size.
+MAX_IMPLIED = 200_000
+
+_NONE = {"none", "no", "n", "nil", "nothing", "ninguna", "ninguno", "nenhuma", "nenhum", "sin", "sem"} | {
+    *("keine", "aucune", "aucun", "nessuna", "geen", "brak", "нет", "없음")
+}
+# What follows these words, up to the end of the sentence, is not waited for.
+_ASIDE = (
+    r"(?i)\b(?:unblocks|blocks|enables|independent|parallel|concurrent\w*|alongside|see also|but not"
+    r"|not on|not Task|no dependency|does not|doesn't|before|feeds)\b"
+)
+_EARLIER = r"(?i)\ball (?:the )?(?:previous|prior|preceding|earlier|other) (tasks|stages)\b"
+
+
+class Dependencies:
+    """Reads fields against one project's Tasks."""
+
+    def __init__(self, stages: Mapping[str, str], planned: Mapping[str, str]) -> None:
+        """Both give Stages by Task id: `stages` for every Task, `planned` for those of the Plan."""
+        self._stages = stages
+        self._known = {id_key(task): task for task in stages}
+        self._order = sorted(planned, key=lambda task: (natural(planned[task]), natural(task)))
+        self._places = {task: place for place, task in enumerate(self._order)}
+        self._members: dict[str, list[str]] = {}
+        for task in self._order:
+            self._members.setdefault(planned[task], []).append(task)
+        self._allowance = MAX_IMPLIED
+
+    @property
+    def cut_short(self) -> bool:
+        return self._allowance < 0
+
+    def of(self, task: str, field: str) -> tuple[str, ...]:
+        text = plain(field).replace("<br>", "\n")
+        if _is_none(text):
+            return ()
+        found = self._named(task, without_comments(text))
+        if not found:
+            # In `the schema (Task 1.2)` the bracket is no comment.
+            brackets = re.findall(r"[(（\[]([^()（）\[\]]*)", text)
+            found = self._named(task, "; ".join(one for one in brackets if leading_id(one)[0]))
+        others = tuple(dict.fromkeys(one for one in found if one != task))
+        return others or tuple(found[:1])
+
+    def _named(self, task: str, text: str) -> list[str]:
+        if len(text) > 12 and re.search(_ASIDE, text):
+            clauses = re.split(r"\. |[;\n]", text)
+            text = "\n".join(re.split(_ASIDE, clause, maxsplit=1)[0] for clause in clauses)
+        found = list(self._ids(text))
+        return found + [one for one in self._whole_stages(task, text, found) if one != task]
+
+    def _ids(self, text: str) -> Iterator[str]:
+        previous, end = "", 0
+        for mention in mentions(text):
+            gap, end = text[end : mention.start()], mention.end()
+            key = id_key(mention[1])
+            task = self._known.get(key) or self._known.get(key.partition("-")[0])
+            if "tage" in gap[-8:] and gap.rstrip().lower().endswith("stage"):
+                task = None
+            elif task and not _is_version(gap):
+                if previous and gap != ", " and _is_range(gap):
+                    yield from self._between(previous, task)
+            elif _announces_task(gap) or mention[0].startswith("T"):
+                task = mention[1]
+            else:
+                task = None
+            if task:
+                yield task
+            previous = task or ""
+
+    def _between(self, first: str, last: str) -> list[str]:
+        if first not in self._places or last not in self._places:
+            return []
+        return self._implied(self._order, self._places[first] + 1, self._places[last])
+
+    def _whole_stages(self, task: str, text: str, named: list[str]) -> Iterator[str]:
+        if len(text) > 12 and (earlier := re.search(_EARLIER, text)) and task in self._places:
+            first_of_stage = self._places[self._members[self._stages[task]][0]]
+            start = first_of_stage if re.search(r"(?i)\b(?:in|of) (?:this|the) stage", text) else 0
+            end = first_of_stage if earlier[1].lower() == "stages" else self._places[task]
+            if not re.search(r"(?i)stage [0-9]", text):
+                yield from self._implied(self._order, start, end)
+        pointed = {self._stages.get(one) for one in named}
+        for found in re.finditer(rf"(?i)(?:{STAGE_WORDS}|{PHASE_WORDS}) ?({STAGE_ID})", text):
+            around = words(text[max(0, found.start() - 20) : found.end() + 12])
+            for stage in stage_list(found[1], text[found.end() : found.end() + 80])[0]:
+                # `Task 1.2 from Stage 1` means that one Task.
+                if stage not in pointed or "all" in around:
+                    members = self._members.get(stage, [])
+                    yield from self._implied(members, 0, len(members))
+
+    def _implied(self, tasks: list[str], start: int, end: int) -> list[str]:
+        self._allowance -= max(0, end - start)
+        return [] if self.cut_short else tasks[start:end]
+
+
+def _is_none(text: str) -> bool:
+    first = words(text[:24])[:1]
+    # A dash before a Task is a bullet.
+    dash = text[:1] in "—–" or (text[:1] == "-" and not undecorated(without_comments(text)))
+    return dash or not first or first[0] in _NONE or first[0].startswith(("无", "無", "なし"))
+
+
+def _announces_task(gap: str) -> bool:
+    """An id that no file defines is a Task if it follows the word, or stands alone in a list."""
+    gap = gap[-24:].lower().rstrip(" ")
+    return gap.endswith(TASK_WORDS) or gap.strip("-*\n ") in ("", ",", ";", "and", ", and", "、")
+
+
+def _is_version(gap: str) -> bool:
+    return gap[-12:].lower().rstrip().endswith(("version", "python", "section", "spec", "§", "release"))
+
+
+def _is_range(gap: str) -> bool:
+    joint = re.match(THROUGH, gap)
+    return bool(joint and (not (rest := gap[joint.end() :]) or after_task_word(rest) == ""))

@@ -1,0 +1,119 @@
+"""Markdown by the line, which forgives more than a parser does and is far quicker."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from apm_tui.adapters.apm.vocabulary import LONGEST_LABEL, role
+
+_FIELD = re.compile(rf"[ \t>]{{0,16}}(?:[-*+•][ \t]{{1,4}})?([^:：|]{{1,{LONGEST_LABEL}}})[:：](?:\*\*|__)?")
+_BULLETS = ("- ", "* ", "+ ", "• ", "-\t", "*\t", "+\t")
+_OPENING, _CLOSING = "(（[【", ")）]】"
+
+
+class Section(NamedTuple):
+    title: str
+    level: int
+    start: int  # the heading's place among the lines
+    end: int
+
+
+def prose_lines(text: str) -> list[str]:
+    """The lines, with fenced code and comments blanked. What is never closed hides nothing."""
+    lines = text.split("\n")
+    if "```" not in text and "~~~" not in text and "<!--" not in text:
+        return lines
+    closer, opened = "", 0
+    for place, line in enumerate(lines):
+        line = line.strip()
+        if not closer:
+            opened = place
+            if line.startswith(("```", "~~~")) and "`" not in line.lstrip("`"):
+                closer = line[: len(line) - len(line.lstrip(line[0]))]
+                continue
+            if not line.startswith("<!--"):
+                continue
+            closer = "-->"
+        if closer in line if closer == "-->" else line.startswith(closer) and not line.strip(closer[0]):
+            lines[opened : place + 1] = [""] * (place + 1 - opened)
+            closer = ""
+    return lines
+
+
+def heading(line: str) -> tuple[int, str]:
+    """A heading's level and text; level 0 for any other line."""
+    line = line.strip()
+    text = line.lstrip("#")
+    level = len(line) - len(text)
+    return (level, text.strip().removesuffix(" " + "#" * level)) if 0 < level <= 6 else (0, "")
+
+
+def sections(lines: Sequence[str]) -> list[Section]:
+    """Each heading, reaching to the next one of its level or above."""
+    found: list[Section] = []
+    still_open: list[int] = []
+    for place, line in enumerate(lines):
+        level, text = heading(line) if "#" in line[:4] else (0, "")
+        if level:
+            while still_open and found[still_open[-1]].level >= level:
+                closed = still_open.pop()
+                found[closed] = found[closed]._replace(end=place)
+            still_open.append(len(found))
+            found.append(Section(plain(text), level, place, len(lines)))
+    return found
+
+
+def plain(text: str) -> str:
+    """Without emphasis, code marks and link targets."""
+    if "](" in text:
+        text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
+    if "\\" in text:
+        text = re.sub(r"\\([-_*.|#&\[\]()])", r"\1", text)
+    text = text.replace("**", "").replace("`", "").replace("~~", "").replace("\xa0", " ").strip("* \t")
+    return text.strip("_") if text.startswith("_") and text.endswith("_") else text
+
+
+def undecorated(text: str) -> str:
+    """From the first letter or digit on: without bullet, check box or emoji."""
+    if text[:1].isalnum():
+        return text
+    text = text.replace("[x]", "", 1).replace("[X]", "", 1)
+    return text[next((place for place, one in enumerate(text) if one.isalnum()), len(text)) :]
+
+
+def is_bullet(line: str) -> bool:
+    return line.lstrip().startswith(_BULLETS)
+
+
+def without_comments(text: str) -> str:
+    """Without what stands in brackets. A bracket that is never closed runs to the end."""
+    if not any(bracket in text for bracket in _OPENING):
+        return text
+    kept, depth = [], 0
+    for piece in re.split(r"([()（）\[\]【】])", text):
+        if piece and piece in _OPENING:
+            depth += 1
+        elif piece and piece in _CLOSING:
+            depth = max(0, depth - 1)
+        elif not depth:
+            kept.append(piece)
+    return "".join(kept)
+
+
+def field(line: str) -> tuple[str, str]:
+    """The label and value of a line like `* **Output:** a page`."""
+    found = _FIELD.match(line)
+    return (found[1], line[found.end() :].strip()) if found else ("", "")
+
+
+def fields(line: str) -> Iterator[tuple[str, str]]:
+    """The role and value of each known field on a line, which may hold several between bars or dots."""
+    several = "| **" in line or "· **" in line
+    for part in re.split(r"[|·] (?=\*\*)", line) if several else (line,):
+        label, value = field(part)
+        if label and (known := role(label)):
+            yield known, value
+
+
+def code_spans(text: str) -> list[str]:
+    return text.split("`")[1:-1:2]

@@ -1,0 +1,142 @@
+"""The Plan, the Tracker and Memory's names, joined into Tasks and Stages."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from apm_tui.adapters.apm.dependencies import Dependencies
+from apm_tui.adapters.apm.ids import id_key, stage_of
+from apm_tui.adapters.apm.memory import Folders, task_logs
+from apm_tui.adapters.apm.names import identity
+from apm_tui.adapters.apm.plan import Plan, PlanTask
+from apm_tui.adapters.apm.statuses import is_only_a_status
+from apm_tui.adapters.apm.tracker import Tracker, TrackerRow
+from apm_tui.adapters.apm.vocabulary import words
+from apm_tui.core.model import MANAGER, USER, Stage, Task, TaskStatus, WorkRef
+from apm_tui.core.text import natural
+
+OPEN: tuple[TaskStatus, ...] = ("active", "ready", "waiting")
+
+
+class Outline(NamedTuple):
+    """What the Plan and the set of ids alone decide, so that a new status need not work it out again."""
+
+    order: tuple[tuple[str, str, str], ...]  # each Task's id_key, id and Stage, in working order
+    planned: dict[str, PlanTask]
+    deps: dict[str, tuple[str, ...]]
+    cut_short: bool
+
+
+class Project(NamedTuple):
+    plan: Plan
+    tracker: Tracker
+    tasks: dict[str, Task]  # by id_key, in working order
+    stages: dict[str, Stage]
+    logs: dict[str, tuple[str, ...]]
+    workers: dict[str, str]  # slugs by identity
+    completed: bool
+
+    def task(self, identifier: str) -> Task | None:
+        return self.tasks.get(id_key(identifier))
+
+    def stage_of(self, identifier: str, under: str = "") -> str:
+        task = self.task(identifier)
+        return task.stage if task else stage_of(identifier, under)
+
+    def finished(self, identifier: str) -> str:
+        """Why a Task needs nothing more; empty if it does. An open row outweighs its Stage's line."""
+        task, stage = self.task(identifier), self.stages.get(self.stage_of(identifier))
+        if task and task.status in OPEN:
+            return ""
+        if stage and stage.complete:
+            return f"Stage {stage.id} is complete"
+        return f"Task {task.id} is Done" if task and task.status == "done" else ""
+
+
+def unplanned(plan: Plan, tracker: Tracker) -> tuple[tuple[str, str], ...]:
+    """The id and Stage of each Task that only the Tracker has."""
+    planned = {id_key(task.id) for task in plan.tasks}
+    return tuple((row.id, row.stage) for key, row in tracker.rows.items() if key not in planned)
+
+
+def outline(plan: Plan, extra: tuple[tuple[str, str], ...]) -> Outline:
+    planned = {task.id: task.stage for task in plan.tasks}
+    stages = planned | dict(extra)
+    reader = Dependencies(stages, planned)
+    deps = {task.id: reader.of(task.id, task.dependencies) for task in plan.tasks}
+    places = {stage: place for place, stage in enumerate(sorted(set(stages.values()), key=natural))}
+    order = sorted(stages, key=lambda task: (places[stages[task]], natural(task)))
+    return Outline(
+        tuple((id_key(task), task, stages[task]) for task in order),
+        {task.id: task for task in plan.tasks},
+        deps,
+        reader.cut_short,
+    )
+
+
+def logs_of(shape: Outline, folders: Folders, ranked: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    return task_logs(folders, {key for key, _, _ in shape.order}, ranked)
+
+
+def join(plan: Plan, tracker: Tracker, shape: Outline, logs: dict[str, tuple[str, ...]]) -> Project:
+    complete = {stage for stage in tracker.stages if _is_complete(stage, plan, tracker)}
+    tasks = {}
+    for key, identifier, stage in shape.order:
+        planned, row = shape.planned.get(identifier), tracker.rows.get(key)
+        status: TaskStatus = row.status if row else "planned"
+        if stage in complete and not (row and row.label):
+            status = "done"
+        tasks[key] = Task(
+            identifier,
+            stage,
+            planned.title if planned else row.title if row else "",
+            _agent(plan, planned, row),
+            shape.deps.get(identifier, ()),
+            status,
+            row.label if row else "",
+            planned.brief if planned else "",
+            row.work if row else _NO_WORK,
+            logs.get(key, ()),
+            planned is not None,
+        )
+    stages = _stages(plan, tracker, tasks.values(), complete)
+    everyone = dict.fromkeys([*(task.agent for task in tasks.values()), *plan.workers, *tracker.workers])
+    workers: dict[str, str] = {}
+    for name in everyone:
+        if name and name not in (MANAGER, USER):
+            workers.setdefault(identity(name), name)
+    all_complete = bool(stages) and all(stage.complete for stage in stages.values())
+    completed = bool(tracker.completed_at) or (all_complete and not tracker.has_frontmatter)
+    return Project(plan, tracker, tasks, stages, logs, workers, completed)
+
+
+_NO_WORK = WorkRef()
+
+
+def _is_complete(stage: str, plan: Plan, tracker: Tracker) -> bool:
+    line = tracker.stages[stage]
+    # A Stage may be named `Complete checkout`.
+    only_its_name = words(line.text) == words(plan.stages.get(stage, "-")) != [] and not is_only_a_status(
+        line.text
+    )
+    return bool(line.complete) and not only_its_name
+
+
+def _agent(plan: Plan, planned: PlanTask | None, row: TrackerRow | None) -> str | None:
+    """The Tracker says who has the Task now; the Plan, who was meant to."""
+    if row and row.agents:
+        return plan.aliases.get(row.agents[0], row.agents[0])
+    return planned.agents[0] if planned and planned.agents else None
+
+
+def _stages(plan: Plan, tracker: Tracker, tasks: Iterable[Task], complete: set[str]) -> dict[str, Stage]:
+    begun: dict[str, bool] = dict.fromkeys([*plan.stages, *complete], False)
+    for task in tasks:
+        begun[task.stage] = begun.get(task.stage) or task.status == "done" or bool(task.logs)
+    # The template's bare `**Stage 1:**` is no Stage, but one with a status is.
+    for stage, line in tracker.stages.items():
+        if line.complete is not None:
+            begun.setdefault(stage, False)
+    return {
+        stage: Stage(stage, plan.stages.get(stage, ""), stage in complete, begun[stage] or stage in complete)
+        for stage in sorted(begun, key=natural)
+    }

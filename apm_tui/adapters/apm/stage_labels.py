@@ -1,0 +1,88 @@
+"""Lines that name a Stage: `**Stage 2:** Complete`, `## Stage 2: Checkout`, `第二阶段`."""
+
+import re
+from typing import NamedTuple
+
+from apm_tui.adapters.apm.ids import THROUGH, mentions, unpadded
+from apm_tui.adapters.apm.markdown import plain, undecorated
+from apm_tui.adapters.apm.statuses import is_only_a_status, meaning
+from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, words
+
+STAGE_ID = r"[0-9]{1,5}(?:\.[0-9]{1,2})?(?:[A-Za-z](?![A-Za-z]))?(?![0-9])"
+_LABEL = re.compile(rf"(?:({STAGE_WORDS})|{PHASE_WORDS})[ \t\xa0_-]?({STAGE_ID})", re.IGNORECASE)
+_NUMERALS = "一二三四五六七八九十"
+# After these, `Complete` is an order or a condition.
+_NOT_YET = ("the", "a", "an", "when", "once", "if", "after", "only", "criteria")
+_MOST_IN_A_RANGE = 200
+
+
+class StageLabel(NamedTuple):
+    ids: tuple[str, ...]  # several in `Stages 1-3`
+    rest: str
+    is_phase: bool
+
+    @property
+    def name(self) -> str:
+        return plain(self.rest).lstrip(":：.-–— \t")
+
+
+def stage_label(line: str) -> StageLabel | None:
+    text = undecorated(line)
+    if "阶段" in text[:6]:
+        text = re.sub(rf"^(?:第 ?([0-9]+|[{_NUMERALS}]) ?阶段|阶段 ?([{_NUMERALS}]))", _in_digits, text)
+    if not (found := _LABEL.match(text)):
+        return None
+    ids, rest = stage_list(found[2], text[found.end() :])
+    return StageLabel(ids, rest, is_phase=not found[1])
+
+
+def stage_list(first: str, rest: str) -> tuple[tuple[str, ...], str]:
+    """The Stages of `1-3` or `1, 2 and 3`, given the first, and the text after them."""
+    ids = [unpadded(first)]
+    more = rf"(?:({THROUGH})|,? (?:and|&|y|e|und|et) |, ?| ?[+&] ?)([0-9]{{1,3}})(?![\w/%-]|\.[0-9])"
+    while rest[:1] not in ":*" and len(ids) < _MOST_IN_A_RANGE and (found := re.match(more, rest)):
+        after = rest[found.end() :]
+        # `Stage 1 - 3 new pages` is a name.
+        if found[1] and (not ids[-1].isdigit() or (found[1][0] == " " and after[1:2].isalpha())):
+            break
+        start = int(ids[-1]) + 1 if found[1] else int(found[2])
+        ids += map(str, range(start, int(found[2]) + 1))
+        rest = after
+    return tuple(ids), rest
+
+
+def stage_number(text: str) -> str:
+    """The Stage of a cell or key: `2`, `02`, `Stage 2` or `2 - Checkout`."""
+    text = plain(text)
+    if label := stage_label(text):
+        return label.ids[0]
+    found = re.match(STAGE_ID, text.removeprefix("S"))
+    return unpadded(found[0]) if found else ""
+
+
+def says_complete(text: str) -> bool | None:
+    """Whether a status closes a Stage; None where it is no status at all."""
+    said = meaning(text)
+    if said in ("complete", "closed"):
+        second = text[:80].lower().split()[1:2]
+        return not (second and second[0] in _NOT_YET)
+    return False if said else None
+
+
+def label_status(rest: str) -> bool | None:
+    """The same for all that follows a Stage's number, where a name may come before the status."""
+    rest = rest[:400]
+    end = re.search(r"[:：]?\*\*[:：]?" if rest.count("**") % 2 else "[:：]", rest)
+    if end and words(after := rest[end.end() :]) and (said := says_complete(after)) is not None:
+        return said
+    for part in re.split(r"\*\*| - |[–—:：()（）\[\]|,;]|(?=✅)", rest):
+        if is_only_a_status(part) or part.strip() == "✅":
+            return says_complete(part)
+        if mentions(part):
+            break
+    return None
+
+
+def _in_digits(found: re.Match[str]) -> str:
+    number = found[1] or found[2]
+    return f"Stage {number if number.isdigit() else _NUMERALS.index(number) + 1} "

@@ -1,0 +1,82 @@
+"""What a status means. Only its first words count, since essays follow them."""
+
+from functools import lru_cache
+
+from apm_tui.adapters.apm.vocabulary import words
+from apm_tui.core.model import Outcome, TaskStatus
+
+_PHRASES = {
+    "complete": "done|complete|completed|merged|finished|completo|completa|completado|completada|hecho|hecha"
+    "|terminado|terminada|finalizado|finalizada|concluído|concluída|concluido|concluida|feito|feita|fertig"
+    "|erledigt|abgeschlossen|terminé|terminée|fait|achevé|completato|completata|fatto|voltooid|klaar"
+    "|ukończone|готово|выполнено|завершено|завершён|завершен|завершена|已完成|完成|已合并|完了|완료|✅|✔|✓|☑",
+    "success": "success|successful|succeeded|passed|reviewed success|accepted|éxito|exitoso|sucesso|erfolg"
+    "|erfolgreich|succès|réussi|successo|успех|успешно|成功|성공",
+    "closed": "closed|cerrada|cerrado|encerrada|encerrado|geschlossen",
+    "partial": "partial|partially|incomplete|completed partial|complete partial|done partial|success partial"
+    "|completed partially|reviewed partial|parcial|parcialmente|teilweise|partiel|parziale|частично|部分|一部",
+    "failed": "failed|failure|fail|reviewed failed|fallido|fallida|falló|falhou|falha|fehlgeschlagen|échec"
+    "|échoué|fallito|失败|失敗|실패|❌",
+    "active": "active|dispatched|redispatched|re dispatched|assigned|in progress|in flight|wip|running"
+    "|started|working|ongoing|underway|reopened|in review|under review|ready for review|activo|activa"
+    "|en curso|en progreso|ativo|ativa|em andamento|em curso|em progresso|em execução|despachado|despachada"
+    "|aktiv|in arbeit|in bearbeitung|actif|en cours|attivo|in corso|в работе|активна|进行中|進行中|执行中"
+    "|已派发|已分派|作業中|実行中|진행|🔄|🚧",
+    "ready": "ready|unblocked|listo|lista|pronto|pronta|bereit|prêt|prête|готова|就绪|已就绪|準備完了|준비",
+    "waiting": "waiting|wait|waits|blocked|awaiting|esperando|en espera|bloqueado|bloqueada|aguardando"
+    "|aguarda|em espera|wartend|wartet|blockiert|en attente|bloqué|bloquée|in attesa|ожидает|ожидание|等待"
+    "|阻塞|待機|ブロック|대기",
+    "planned": "pending|not started|not yet started|unstarted|queued|planned|todo|to do|backlog|upcoming"
+    "|pendiente|por hacer|no iniciado|no iniciada|pendente|a despachar|a fazer|não iniciado|não iniciada"
+    "|ausstehend|offen|geplant|nicht begonnen|à faire|non commencé|未开始|待开始|待办|待派发|未着手|🔲|⬜",
+    "idle": "idle|standby|stand by|empty|cleared|no task|inactivo|ocioso|空闲",
+}
+_MEANINGS = {phrase: meaning for meaning, phrases in _PHRASES.items() for phrase in phrases.split("|")}
+_TASK_STATUSES: dict[str, TaskStatus] = {
+    "complete": "done",
+    "success": "done",
+    "partial": "active",
+    "active": "active",
+    "ready": "ready",
+    "waiting": "waiting",
+    "failed": "failed",
+    "planned": "planned",
+}
+_OUTCOMES: dict[str, Outcome] = {
+    "complete": "success",
+    "success": "success",
+    "partial": "partial",
+    "failed": "failed",
+}
+WORST_FIRST: tuple[Outcome, ...] = ("failed", "partial", "success")
+_ENOUGH = 80
+_FIRST_UNSPACED = "\u3040"  # from here on, scripts put no space between words
+
+
+def meaning(status: str) -> str:
+    """A key of the table above; empty for a status that means none of them."""
+    return _meaning(status[:_ENOUGH])
+
+
+@lru_cache(maxsize=1024)
+def _meaning(status: str) -> str:
+    first = words(status)[:3]
+    if not first:
+        return _MEANINGS.get(status.lstrip("*_` ")[:1], "")
+    openings = [" ".join(first[:count]) for count in (3, 2, 1)]
+    if first[0] >= _FIRST_UNSPACED:
+        openings += [first[0][:count] for count in (4, 3, 2)]
+    return next((_MEANINGS[opening] for opening in openings if opening in _MEANINGS), "")
+
+
+def is_only_a_status(text: str) -> bool:
+    """Nothing but a status and perhaps a date, as in `Complete 2026-08-06`."""
+    return " ".join(word for word in words(text) if not word.isdigit() and word != "on") in _MEANINGS
+
+
+def task_status(status: str) -> TaskStatus:
+    return _TASK_STATUSES.get(meaning(status), "unknown")
+
+
+def outcome_of(status: str) -> Outcome | None:
+    return _OUTCOMES.get(meaning(status))

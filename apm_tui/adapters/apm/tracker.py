@@ -1,0 +1,233 @@
+"""The Tracker: Task rows, closed Stages, Workers, repositories and notes."""
+
+import re
+from typing import NamedTuple
+
+from apm_tui.adapters.apm import frontmatter
+from apm_tui.adapters.apm.ids import id_key, leading_ids, stage_of
+from apm_tui.adapters.apm.markdown import fields, heading, is_bullet, plain, prose_lines, undecorated
+from apm_tui.adapters.apm.names import agent_slugs, is_nothing, ref
+from apm_tui.adapters.apm.plan import project_title
+from apm_tui.adapters.apm.stage_labels import (
+    StageLabel,
+    label_status,
+    says_complete,
+    stage_label,
+    stage_number,
+)
+from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, task_status
+from apm_tui.adapters.apm.tables import FIRST, Row, Tables, agent_cell
+from apm_tui.adapters.apm.vocabulary import role
+from apm_tui.core.model import Repository, TaskStatus, WorkRef
+
+_TEMPLATE_COLUMNS = ("task", "status", "agent", "branch")
+_UNSTARTED = r"(?i)uninitiali|not (?:yet )?(?:initiali|initiated|started)|n[ãa]o inici|sin inici|未初始化"
+_LONGEST_LABEL = 200
+
+
+class TrackerRow(NamedTuple):
+    id: str
+    stage: str
+    title: str
+    status: TaskStatus
+    label: str
+    agents: tuple[str, ...]
+    work: WorkRef
+    line: int
+
+
+class StageLine(NamedTuple):
+    complete: bool | None  # None where the line gives no status
+    text: str
+    line: int
+
+
+class Worker(NamedTuple):
+    instance: int
+    unstarted: bool
+
+
+class Tracker(NamedTuple):
+    title: str | None = None
+    completed_at: str = ""
+    has_frontmatter: bool = True  # 1.1 has none, and so no `completed_at`
+    rows: dict[str, TrackerRow] = {}  # by id_key
+    stages: dict[str, StageLine] = {}
+    workers: dict[str, Worker] = {}
+    repositories: tuple[Repository, ...] = ()
+    notes: str = ""
+    agent_column: str = ""  # `agent`, `domain` in Auto, or `owner` in Semi
+    contradicted: tuple[TrackerRow, ...] = ()  # rows that a later row of the same Task overrules
+
+
+def parse_tracker(text: str) -> Tracker:
+    return _Reader(text).tracker()
+
+
+def repository_of(row: Row) -> Repository | None:
+    base = ref(row.get("base") or row.get("branch", ""))
+    return Repository(plain(row.get("repository", row[FIRST])), base) if base else None
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.front = frontmatter.split(text)
+        self.lines = prose_lines(self.front.body)
+        self.rows: dict[str, TrackerRow] = {}
+        self.ranks: dict[str, tuple[bool, ...]] = {}
+        self.contradicted: list[TrackerRow] = []
+        self.stages: dict[str, StageLine] = {}
+        self.phases: dict[str, StageLine] = {}
+        self.summary: dict[str, StageLine] = {}
+        self.workers: dict[str, Worker] = {}
+        self.repositories: list[Repository] = []
+        self.agent_column = ""
+        self.stage = ""
+        self.awaited: StageLabel | None = None  # a Stage whose status may be on the next line
+        self.notes_level = 0
+
+    def tracker(self) -> Tracker:
+        tables = Tables(self.lines, _TEMPLATE_COLUMNS)
+        notes = []
+        for place, (line, written) in enumerate(zip(self.lines, self.front.body.split("\n"), strict=True)):
+            if line.strip():
+                self._read(place, line, tables)
+            if self.notes_level:
+                notes.append(written)
+        stages = self.stages or self.phases
+        for stage, line in self.summary.items():
+            if stage not in stages or stages[stage].complete is None:
+                stages[stage] = line
+        completed_at = self.front.keys.get("completed_at", "")
+        return Tracker(
+            project_title(self.front.keys),
+            "" if is_nothing(completed_at) or completed_at.lower() == "false" else completed_at,
+            bool(self.front.keys),
+            self.rows,
+            stages,
+            self.workers,
+            tuple(self.repositories),
+            "\n".join(notes).strip() if any(map(str.strip, notes[1:])) else "",
+            self.agent_column,
+            tuple(self.contradicted),
+        )
+
+    def _read(self, place: int, line: str, tables: Tables) -> None:
+        awaited, self.awaited = self.awaited, None
+        level, title = heading(line)
+        if level:
+            if level <= self.notes_level:
+                self.notes_level = 0
+            if not self.notes_level and role(title) == "notes":
+                self.notes_level = level
+            self.stage = "" if level <= 2 else self.stage
+        label = None if line[0] == "|" else stage_label(line)
+        if label and (not self.notes_level or self._heads_table(place)):
+            if level or "**" in line[:8] or label.rest.lstrip()[:1] in tuple(":：(-–—"):
+                self._stage(place, label)
+        elif (row := tables.row(place)) is not None:
+            self._row(place, row)
+        elif not level and not self.notes_level:
+            self._text(place, line, awaited)
+
+    def _heads_table(self, place: int) -> bool:
+        """Notes talk about Stages. Only a Stage with a table was appended below them."""
+        return next(filter(str.strip, self.lines[place + 1 : place + 3]), "").startswith("|")
+
+    def _stage(self, place: int, label: StageLabel, complete: bool | None = None) -> None:
+        known = self.phases if label.is_phase else self.stages
+        complete = label_status(label.rest) if complete is None else complete
+        # `**Stage 2 review:** done` is about something else.
+        remark = re.match(r" [^\W\d_]", label.rest) and not meaning(label.rest)
+        for stage in label.ids:
+            if remark:
+                known.setdefault(stage, StageLine(None, "", self._line(place)))
+            elif complete is not None or stage not in known:
+                known[stage] = StageLine(complete, label.name[:_LONGEST_LABEL], self._line(place))
+        self.stage = label.ids[-1]
+        self.awaited = label if complete is None else None
+
+    def _text(self, place: int, line: str, awaited: StageLabel | None) -> None:
+        told = dict(fields(line))
+        if "base" in told and (base := ref(told["base"])) and not self.repositories:
+            self.repositories.append(Repository("", base))
+        elif awaited and ("status" in told or is_only_a_status(re.split(r"[(—–.]| - ", line)[0])):
+            self._stage(place, awaited._replace(rest=""), says_complete(told.get("status", line)))
+        elif self.stage and is_bullet(line):
+            self._bullet(place, line)
+
+    def _bullet(self, place: int, line: str) -> None:
+        """`- 2.1: Done (api-agent)` in place of a table."""
+        ids, rest = leading_ids(undecorated(plain(line)))
+        parts = [part.strip() for part in re.split(r"[:–—()|]| - ", rest[:400])]
+        status = "Done" if "[x]" in line[:8].lower() else next(filter(is_only_a_status, parts), "")
+        if len(ids) == 1 and status and stage_of(ids[0], self.stage) == self.stage:
+            self._keep(place, ids[0], "", {"status": status}, ())
+
+    def _row(self, place: int, row: Row) -> None:
+        if not row:
+            return
+        first = row[FIRST]
+        if row.get("repository") == first or "base" in row:
+            self.repositories += filter(None, [repository_of(row)])
+        elif first == row.get("agent") and ("instance" in row or "task" not in row):
+            self._worker(row)
+        elif first == row.get("stage", row.get("phase")) and not self._is_task_row(row):
+            if (stage := stage_number(first)) and "status" in row and not self.notes_level:
+                self.summary[stage] = StageLine(says_complete(row["status"]), "", self._line(place))
+        elif "status" in row:
+            self._task_row(place, row)
+
+    def _is_task_row(self, row: Row) -> bool:
+        """In a table that opens with the Stage, a Tasks column of counts or ranges makes a summary."""
+        ids, _ = leading_ids(plain(row.get("id") or row.get("task", "")))
+        return len(ids) == 1 or ("task" in row and "title" not in row and bool(agent_cell(row)))
+
+    def _task_row(self, place: int, row: Row) -> None:
+        stage = stage_number(row["stage"]) if "stage" in row else self.stage
+        cells = [undecorated(plain(row[name])) for name in ("id", "task") if name in row]
+        unheaded = not cells
+        cells = cells or [plain(row[FIRST])]
+        loose = bool(stage and agent_cell(row)) and not unheaded
+        found = [leading_ids(cell, stage) for cell in cells]
+        ids, rest = next((one for one in found if one[0]), None) or leading_ids(cells[0], stage, loose=loose)
+        if not ids and (label := stage_label(row[FIRST])) and not self.notes_level:
+            self._stage(place, label, says_complete(row["status"]))
+        if not ids or (unheaded and rest) or (self.notes_level and not agent_cell(row)):
+            return
+        self.agent_column = self.agent_column or next(filter(row.get, ("agent", "owner", "domain")), "")
+        title = plain(row.get("title", "")) or (cells[1] if len(cells) > 1 else rest.strip(" :-–—+*"))
+        # `2.1+` and `2.1 (follow-up)` never overwrite 2.1, nor does a table of something else.
+        rank = (not self.notes_level, bool(agent_cell(row)), not rest, len(ids) == 1)
+        for task in ids:
+            self._keep(place, task, title, row, rank)
+
+    def _keep(self, place: int, task: str, title: str, row: Row, rank: tuple[bool, ...]) -> None:
+        key = id_key(task)
+        before = self.rows.get(key)
+        if before and (rank < self.ranks[key] or (rank == self.ranks[key] and not all(rank))):
+            return
+        status = plain(re.sub("~~[^~]*~~", "", row["status"][:1000]) or row["status"])
+        self.ranks[key] = rank
+        self.rows[key] = kept = TrackerRow(
+            task,
+            stage_of(task, self.stage),
+            title,
+            task_status(status),
+            status[:_LONGEST_LABEL],
+            agent_slugs(agent_cell(row)),
+            WorkRef(ref(row.get("branch", "")), ref(row.get("worktree", ""))),
+            self._line(place),
+        )
+        if before and before.status != kept.status:
+            self.contradicted.append(before)
+
+    def _worker(self, row: Row) -> None:
+        number = re.match(r"[0-9]{1,4}", plain(row.get("instance", "")))
+        unstarted = bool(re.search(_UNSTARTED, " ".join(cell[:60] for cell in row.values())))
+        for name in agent_slugs(row["agent"])[:1]:
+            instance = max(int(number[0]) if number else 0, self.workers.get(name, Worker(0, False)).instance)
+            self.workers[name] = Worker(instance, unstarted)
+
+    def _line(self, place: int) -> int:
+        return self.front.offset + place + 1
