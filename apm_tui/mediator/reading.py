@@ -86,9 +86,10 @@ def annotate(reviews: Reviews, subject: Subject, reading: Reading) -> Reading:
             if file and not comment.sent and (pin := reviews.pin(comment, file)).fate == "untouched":
                 pins.setdefault(file.path, []).append(pin)
             continue
-        if file is None and lens != Lens():
-            elsewhere = file_of(comment, reviews.works.diff(reading.work).files)
-            file = elsewhere and _unchanged(elsewhere, lens)
+        if file is None:
+            whole = diff if lens == Lens() else reviews.works.diff(reading.work)
+            if home := reviews.home_of(comment, whole.files):
+                file = files.get(home.path) or _unchanged(home, lens)
         shown = file or FileDiff(comment.path, comment.path, "modified", 0, 0, (), note=_UNDONE)
         files.setdefault(shown.path, shown)
         pins.setdefault(shown.path, []).append(reviews.pin(comment, file))

@@ -86,7 +86,7 @@ class Reviews:
         with suppress(Failure):  # a bounce must not wait on work that cannot be read
             if drafts:
                 files = self.works.diff(self.works.locate(subject)).files
-                drafts = [self._as_now(draft, file_of(draft, files)) for draft in drafts]
+                drafts = [self._as_now(draft, self.home_of(draft, files)) for draft in drafts]
         return sorted(drafts, key=lambda draft: (draft.path, draft.line))
 
     def mark_sent(self, subject: Subject, comments: Iterable[Comment]) -> None:
@@ -96,14 +96,14 @@ class Reviews:
                 self._put(subject, comment._replace(sent=True))
 
     def last_bounce(self, subject: Subject) -> Decision | None:
+        """A bounced prompt has no work behind it, so it does not hide a bounced report."""
         decisions = self._workspace.decisions
         if subject.stage or not subject.tasks:
-            about = decisions.about_message(subject.id)[::-1]
+            about = decisions.about_message(subject.id)
         else:
-            named = decisions.about_tasks(task.id for task in subject.tasks)
-            about = [decision for decision in named if not decision.message.startswith("stage/")]
-        bounces = (one for one in reversed(about) if one.act == "bounce" and one.delivery.result != "failed")
-        return next(bounces, None)
+            about = decisions.about_tasks(task.id for task in subject.tasks)
+        bounces = [one for one in about if one.act == "bounce" and one.delivery.result != "failed"]
+        return max(bounces, key=lambda one: (bool(one.marks), one.id), default=None)
 
     def viewed(self, subject: Subject, files: Iterable[FileDiff], commit: str = "") -> set[str]:
         """The paths that were marked in the version they have now. Each commit has marks of its own."""
@@ -115,6 +115,15 @@ class Reviews:
             self._viewed(subject, commit).put(file.path, _viewed_mark(file))
         else:
             self._viewed(subject, commit).delete(file.path)
+
+    def home_of(self, comment: Comment, whole: Sequence[FileDiff]) -> FileDiff | None:
+        """A comment's file in the whole diff, where a new file that was renamed later is just new."""
+        if file := file_of(comment, whole):
+            return file
+        was = set(self._blob_lines(comment.repository, comment.blob) or ()) - {""}
+        added = [file for file in whole if file.status == "added"] if was else []
+        shared = [len(was.intersection(shown_lines(file, "new"))) for file in added]
+        return added[shared.index(max(shared))] if 2 * max(shared, default=0) > len(was) else None
 
     def pin(self, comment: Comment, file: FileDiff | None) -> Pin:
         """Where a comment belongs in this file's diff. With no file, its change has been undone."""

@@ -18,15 +18,13 @@ _TAB = 4
 def code(lines: Lines, at: int, syntax: Row | None, search: re.Pattern[str] | None, part: int = 0) -> Row:
     text, sign = lines.hunk.rows[at][1:], lines.signs[at]
     other = lines.partner(at)
-    was = text if other is None else lines.hunk.rows[other][1:]
     marks: list[tuple[Stretch, str]] = []
     if other is not None:
+        was = lines.hunk.rows[other][1:]
         words = changed_words(was, text)[1] if sign == "+" else changed_words(text, was)[0]
         marks += [(stretch, "added-word" if sign == "+" else "removed-word") for stretch in words]
-    # A carriage return at the end is only news where the other side has none.
-    end = len(text) - (text.endswith("\r") and was.endswith("\r"))
-    start = part * PART if part * PART < end else 0
-    stop = min(end, start + PART)
+    start = part * PART if part * PART < len(text) else 0
+    stop = min(len(text), start + PART)
     if search:
         marks += [(match.span(), "match") for match in search.finditer(text, max(0, start - 200), stop + 200)]
     spans = visible(_marked(text, syntax or [(text, "")], marks, start, stop))
