@@ -211,8 +211,6 @@ class Browser(View):
             raise Refusal(otherwise)
         cursor = self._cursor()
         at = (bisect_right(places, cursor) if way > 0 else bisect_left(places, cursor) + way) % len(places)
-        self.sections[places[at].file].folded = False
-        self.page.repaint()
         self.page.jump(places[at])
         self.shell.say(f"{noun} {at + 1:,} of {len(places):,}")
 

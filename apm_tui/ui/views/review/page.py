@@ -63,11 +63,13 @@ class DiffPage(Page):
         if self.outline.split and self.section.across(self._cursor.row) is not None:
             self.side = "old" if place == self._cursor else "new"
         self.anchor, self.part, self._want, self._follow = None, 0, y, True
+        self._shown = []
 
     def jump(self, place: Place) -> None:
         """Go to a row, unfolding its file, and bring it well into view."""
-        if place.row:
+        if self.outline.sections[place.file].folded:
             self.outline.sections[place.file].folded = False
+            self.repaint()
         near = self.outline.drawn(place) in self._shown[1 : self.height * 2 // 3]
         self.go(place, None if near else self.height // 3)
 
@@ -86,6 +88,7 @@ class DiffPage(Page):
             place = self.outline.last() if lines > 0 else Place(0, 0)
         elif abs(lines) > 1 and self._painter:
             # A page counts in screen lines, so that none slips by unseen.
+            self._settle()
             y, way = self.cursor_y or 0, 1 if lines > 0 else -1
             before = self._first, self._hidden
             self._shift(way * min(abs(lines), max(1, self.height - _MARGIN)))
@@ -101,27 +104,24 @@ class DiffPage(Page):
     def scroll(self, lines: int) -> None:
         """The cursor comes along, so that keys never act on a line out of sight."""
         if self._painter and self.outline.sections:
+            self._settle()
             self._shift(lines)
             shown = [place for place, _ in self._window()]
             seen = shown if shown[0].row == 0 else shown[1:] or shown
             self._set(min(max(self._cursor, seen[0]), seen[-1]), follow=False)
 
     def click(self, x: int, y: int) -> bool:
-        if y >= len(self._shown) or not self._painter:
+        if not 0 <= y < len(self._shown) or not self._painter:
             return False
         self.side = "old" if self.outline.split and x < self._painter.width // 2 else "new"
         self._set(self._shown[y] if y else Place(self._shown[0].file, 0), follow=not y)
         return True
 
     def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
+        self._follow |= self._painter is None or (width, height) != (self._painter.width, self.height)
         self._painter = Painter(width, palette, self.outline.split, self.syntax, self.search, self._open_key)
         self.height = height
-        if self._follow:
-            self._reveal()
-        self._shift(0)
-        window = list(self._window())
-        self._shown = [place for place, _ in window]
-        strips = [strip for _, strip in window]
+        strips = self._settle()
         if height > 1 and (self._first.row or self._hidden):
             strips[0] = self._painter.header(self.outline.sections[self._first.file], Focus())
         self.top = self.outline.index(self._first)
@@ -132,6 +132,14 @@ class DiffPage(Page):
         )
         self._on_drawn()
         return strips
+
+    def _settle(self) -> list[Strip]:
+        if self._follow:
+            self._reveal()
+        self._shift(0)
+        window = list(self._window())
+        self._shown = [place for place, _ in window]
+        return [strip for _, strip in window]
 
     def _set(self, place: Place, *, follow: bool) -> None:
         if self.anchor and place.file != self.anchor.file:

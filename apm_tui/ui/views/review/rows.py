@@ -55,17 +55,23 @@ class Painter(NamedTuple):
         hunk, at = section.locate(row)
         if at < 0:
             return [self._heading(section, hunk, focus)]
-        if not self.split:
-            strips = self._cell(section, hunk, at, ("old", "new"), self.width, focus)
-            return strips + self._cards(
-                section.pinned.get(row, []), min(2 * section.digits + 3, self.width // 8)
-            )
+        sides = self._columns(section)
+        if sides:
+            strips = self._cell(section, hunk, at, sides, self.width, focus)
+            indent = len(sides) * (section.digits + 1) + 1 if self.width >= 70 else 2
+            return strips + self._cards(section.pinned.get(row, []), indent)
         other = section.across(row)
         pins = [*section.pinned.get(row, []), *section.pinned.get(other or -1, [])]
         return self._pair(section, hunk, at, focus) + self._halved_cards(pins)
 
+    def _columns(self, section: Section) -> tuple[Side, ...]:
+        """The line numbers of a row that takes the whole width. A new or deleted file has one side only."""
+        if section.file.status in ("added", "deleted"):
+            return ("new",) if section.file.status == "added" else ("old",)
+        return () if self.split else ("old", "new")
+
     def _heading(self, section: Section, hunk: int, focus: Focus) -> Strip:
-        indent = section.digits + 1 if self.split else 2 * section.digits + 2
+        indent = max(1, len(self._columns(section))) * (section.digits + 1)
         row: list[Span] = [
             focus.mark,
             ("┄" * (indent - 1) + " ", "frame"),
