@@ -1,0 +1,1 @@
+"""Claims against evidence: a function for each check, each giving its findings."""

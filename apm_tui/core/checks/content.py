@@ -1,0 +1,30 @@
+"""The checks that read the changed lines, run together."""
+
+from apm_tui.core.checks.leftovers import conflict_markers, secrets_added
+from apm_tui.core.checks.silenced import rules_silenced
+from apm_tui.core.checks.skipped import tests_skipped
+from apm_tui.core.checks.source import ReadBlob, changes_of
+from apm_tui.core.checks.weakened import tests_weakened
+from apm_tui.core.diff import Diff
+from apm_tui.core.text import listed, plural
+from apm_tui.core.work import Finding
+
+
+def scan_diff(diff: Diff, read: ReadBlob, *, whole_stage: bool = False) -> list[Finding]:
+    """Over a whole Stage, only what must never be merged is looked for again."""
+    if not diff.files:
+        return []
+    changes = changes_of(diff, read)
+    findings = [*secrets_added(changes), *conflict_markers(changes)]
+    absent = "secret or conflict marker"
+    if not whole_stage:
+        findings += [*tests_weakened(changes), *tests_skipped(changes), *rules_silenced(changes)]
+        absent = "secret, conflict marker, weakened test or silenced rule"
+    unread = [file.path for file in diff.files if "large" in file.note and file.status != "deleted"]
+    if unread:
+        text = f"Too large to check: {listed(unread)}"
+        findings.append(Finding("content", "unknown", text, unread[0], place="diff"))
+    if all(finding.level == "info" for finding in findings):
+        text = f"No {absent} found in {plural(len(changes), 'file')}"
+        findings.append(Finding("content", "pass", text, place="diff"))
+    return findings

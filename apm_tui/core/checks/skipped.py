@@ -1,0 +1,78 @@
+"""Tests that a change switches off."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from apm_tui.core.checks.source import COMMENT, STRING, Change, Source
+from apm_tui.core.checks.suites import cases_in, may_hold_tests
+from apm_tui.core.work import Finding
+
+_SKIPS = {
+    "python": r"(?:pytest\.|mark\.|unittest\.|self\.|@)"
+    r"(?:skip(?:if|If|Unless|Test)?|SkipTest|xfail|expectedFailure)\b",
+    "js": r"\b(?:x(?:it|test|describe)\(|f(?:it|describe)\((?=['\"`])|skip: ?(?:true|['\"])"
+    r"|(?:it|test|describe|suite|context|this|t)\.(?:skip(?:If)?|only|fixme|failing)\b)",
+    "go": r"\.Skip(?:f|Now)?\(",
+    "rust": r"#\[ignore\b",
+    "java": r"@(?:Disabled\w*|Ignore)\b|\[Ignore\b|Skip ?= ?\"|enabled ?= ?false|assumeTrue\(false",
+    "dart": r"skip: ?(?:true|['\"])|@Skip\b",
+    "ruby": r"\bx(?:it|describe|context)\b|\bskip(?= ['\"]|\n)",
+}
+_ON_CONDITION = re.compile(
+    r"(?:skip[iI]f|skipUnless)\((?!True|true|1\b)|Disabled\w|test\.skip\((?![\"'`)]|true)"
+)
+_BRANCH = re.compile(r"(?:\} ?)?(?:if|elif|else|except|catch|case|unless)\b")
+_FOCUS = re.compile(r"\.only|^f(?:it|describe)")
+_LINES_TO_BRANCH = 20
+
+
+def tests_skipped(changes: Sequence[Change]) -> Iterator[Finding]:
+    """A skip that depends on the machine is ordinary, and is only noted, once a file."""
+    suites = [change for change in changes if may_hold_tests(change)]
+    moved = Counter(line.strip() for change in suites for line in change.removed.split("\n"))
+    for change in suites:
+        yield from _skips_in(change, moved)
+
+
+def _skips_in(change: Change, moved: Counter[str]) -> Iterator[Finding]:
+    always, sometimes = {}, []
+    for number, column, match in change.added_matches(_SKIPS[change.language]):
+        line = change.new.lines[number - 1]
+        if change.new.masked[number - 1][column] in (COMMENT, STRING):
+            continue
+        moved[line.strip()] -= 1
+        if moved[line.strip()] >= 0:
+            continue
+        if _is_conditional(change.new, number - 1):
+            sometimes.append(number)
+        else:
+            always[number] = match[0]
+    names = _names_by_line(change) if always else {}
+    for number, word in always.items():
+        line = change.new.lines[number - 1]
+        # A decorator or an attribute stands above its test; a call stands inside it.
+        step = 1 if line.lstrip().startswith(("@", "#[", "[")) else -1
+        name = next((names[at] for at in range(number, number + step * 12, step) if at in names), "")
+        what = "makes the other tests skip" if _FOCUS.search(word) else f"skips {name or 'tests'}"
+        yield Finding("skipped", "warn", f"{change.path}:{number} {what}", change.path, number, line, "diff")
+    for number in sometimes[:1]:
+        text = f"{change.path}:{number} skips tests on a condition"
+        yield Finding("skipped", "info", text, change.path, number, change.new.lines[number - 1], "diff")
+
+
+def _names_by_line(change: Change) -> dict[int, str]:
+    return {case.line: case.name for case in cases_in(change.new, change.path)}
+
+
+def _is_conditional(source: Source, index: int) -> bool:
+    line = source.masked[index]
+    call = "".join(one.strip() for one in source.lines[index : index + 2])
+    if _ON_CONDITION.search(call, 0, len(line.strip()) + 8) or _BRANCH.match(line.lstrip()):
+        return True
+    depth = len(line) - len(line.lstrip())
+    for above in reversed(source.masked[max(0, index - _LINES_TO_BRANCH) : index]):
+        code = above.lstrip()
+        if code.strip(COMMENT) and len(above) - len(code) < depth:
+            return bool(_BRANCH.match(code))
+    return False

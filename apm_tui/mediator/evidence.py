@@ -1,0 +1,223 @@
+"""Gathering what is known about a Subject, and running the checks that apply to it."""
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from apm_tui.core.checks import branch, claims, prompts, stage
+from apm_tui.core.checks.content import scan_diff
+from apm_tui.core.checks.findings import presentable
+from apm_tui.core.checks.runs import GateState, gates_pass
+from apm_tui.core.diff import Diff
+from apm_tui.core.errors import Failure
+from apm_tui.core.model import Message, Stage, Task, TaskLog
+from apm_tui.core.secrets import is_secret_file
+from apm_tui.core.text import digest
+from apm_tui.core.work import Finding, Subject, Work
+from apm_tui.mediator.gates import Gates
+from apm_tui.mediator.works import Works
+from apm_tui.mediator.workspace import Workspace
+
+_REMEMBERED_SCANS = 64
+# Each neighbour costs a few git commands.
+_MOST_NEIGHBOURS = 24
+_SYSTEMS_WITH_REPORTS = ("apm", "apm-semi")
+_CANNOT_READ = (Failure, OSError, ValueError)
+
+
+class Evidence(NamedTuple):
+    subject: Subject
+    work: Work
+    diff: Diff
+    logs: tuple[TaskLog, ...] = ()
+    findings: tuple[Finding, ...] = ()  # worst first
+    gates: tuple[GateState, ...] = ()
+    secret_paths: frozenset[str] = frozenset()  # files of the diff that must never be quoted or kept
+
+
+class _Scan(NamedTuple):
+    findings: tuple[Finding, ...]
+    secret_paths: frozenset[str]
+
+
+Check = Callable[[Evidence], Iterator[Finding]]
+
+
+class Examiner:
+    def __init__(self, workspace: Workspace, works: Works, gates: Gates) -> None:
+        self._workspace = workspace
+        self._works = works
+        self._gates = gates
+        self._scans: dict[str, _Scan] = {}
+        self._lock = threading.Lock()
+
+    def examine(self, subject: Subject) -> Evidence:
+        """Reads only. What cannot be read becomes an `unknown` finding."""
+        work, diff = self._work_of(subject)
+        logs = (self._log_of(task, subject) for task in subject.tasks)
+        scan = self._scan(diff, whole_stage=subject.stage is not None)
+        states = tuple(self._gates.states(work))
+        evidence = Evidence(subject, work, diff, tuple(filter(None, logs)), (), states, scan.secret_paths)
+        checks = self._checks_for(subject)
+        findings = [finding for check in checks for finding in _or_unknown(check, evidence)]
+        if _is_about_work(subject):
+            findings += scan.findings
+        return evidence._replace(findings=presentable(findings, scan.secret_paths))
+
+    def _checks_for(self, subject: Subject) -> tuple[Check, ...]:
+        message = subject.message
+        if subject.stage is not None:
+            return (partial(self._stage, subject.stage),)
+        if message and message.kind == "task" and not message.stale:
+            return partial(self._prompt, message), self._overlap
+        if not _is_about_work(subject):
+            return ()
+        return self._tests, self._logs, self._branch, self._outputs, self._merge, self._overlap
+
+    def _prompt(self, message: Message, _: Evidence) -> Iterator[Finding]:
+        snapshot = self._workspace.snapshot
+        tasks = {task.id: task for task in snapshot.tasks}
+        workers = {agent.slug for agent in snapshot.agents} | {task.agent or "" for task in snapshot.tasks}
+        yield from prompts.right_bus(message, tasks, frozenset(workers))
+        yield from prompts.in_the_plan(message, tasks)
+        yield from prompts.dependencies_done(message, tasks)
+
+    def _stage(self, whole: Stage, evidence: Evidence) -> Iterator[Finding]:
+        tasks = evidence.subject.tasks
+        closed = whole.complete or evidence.subject.message is not None
+        named = [task for task in tasks if task.status == "done" and task.work.branch][:_MOST_NEIGHBOURS]
+        unmerged = [task.id for task in named if _is_unmerged(*self._work_of(_alone(task)))]
+        decisions = self._workspace.decisions.about_tasks(task.id for task in tasks)
+        has_reports = self._workspace.snapshot.system in _SYSTEMS_WITH_REPORTS
+        yield from gates_pass(evidence.gates, claimed=closed, has_work=bool(evidence.work.parts))
+        yield from stage.tasks_finished(tasks, unmerged, closed=closed)
+        yield from stage.tasks_reviewed(tasks, decisions, has_reports=has_reports)
+        yield from claims.flagged_findings(evidence.logs)
+        yield from branch.work_present(evidence.work, evidence.diff, expected=False)
+
+    def _tests(self, evidence: Evidence) -> Iterator[Finding]:
+        has_work = bool(evidence.work.parts) or self._gates.is_plain_folder(evidence.work)
+        return gates_pass(evidence.gates, claimed=_claims_success(evidence), has_work=has_work)
+
+    def _logs(self, evidence: Evidence) -> Iterator[Finding]:
+        message = evidence.subject.message
+        if message and message.kind == "report":
+            logs = {log.task: log for log in evidence.logs}
+            for task in claims.tasks_reported(message, evidence.subject.tasks):
+                path = _log_path(task, evidence.subject)
+                yield from claims.log_agrees(task, claims.claim_of(message, task.id), logs.get(task.id), path)
+        yield from claims.flagged_findings(evidence.logs)
+
+    def _branch(self, evidence: Evidence) -> Iterator[Finding]:
+        subject, work = evidence.subject, evidence.work
+        claimed = _claims_success(evidence)
+        refs = [task.work for task in subject.tasks] + ([subject.message.work] if subject.message else [])
+        findable = any(ref.branch for ref in refs) and not self._gates.is_plain_folder(work)
+        waiting = any(task.status != "done" for task in subject.tasks) and not any(
+            one.merged for one in work.parts
+        )
+        expected = (
+            claimed and findable and waiting and claims.should_change_files(subject.tasks, evidence.logs)
+        )
+        yield from branch.work_present(work, evidence.diff, expected=expected)
+        yield from branch.work_committed(work, finished=claimed)
+
+    def _outputs(self, evidence: Evidence) -> Iterator[Finding]:
+        work = evidence.work
+        if any(not part.merged for part in work.parts):
+            in_git = work._replace(parts=tuple(part._replace(directory=None) for part in work.parts))
+            tracked, present = (partial(self._works.existing, one) for one in (in_git, work))
+            yield from claims.outputs_delivered(evidence.logs, evidence.diff, tracked, present)
+
+    def _merge(self, evidence: Evidence) -> Iterator[Finding]:
+        if _is_unmerged(evidence.work, evidence.diff):
+            yield from branch.merges_cleanly(evidence.work, self._works.conflicts(evidence.work))
+
+    def _overlap(self, evidence: Evidence) -> Iterator[Finding]:
+        if not _is_unmerged(evidence.work, evidence.diff):
+            return
+        ours = {task.agent for task in evidence.subject.tasks}
+        branches = {part.mark.branch for part in evidence.work.parts}
+        others = [task for task in self._workspace.snapshot.tasks if task.status == "active"]
+        for task in [task for task in others if task.agent not in ours][:_MOST_NEIGHBOURS]:
+            work, diff = self._work_of(_alone(task))
+            if _is_unmerged(work, diff) and branches.isdisjoint(part.mark.branch for part in work.parts):
+                yield from branch.overlaps(evidence.diff, task, diff)
+
+    def _work_of(self, subject: Subject) -> tuple[Work, Diff]:
+        work = Work()
+        try:
+            work = self._works.locate(subject)
+            return work, self._works.diff(work)
+        except _CANNOT_READ as error:
+            return work._replace(missing=f"The work cannot be read: {error}"), Diff()
+
+    def _log_of(self, task: Task, subject: Subject) -> TaskLog | None:
+        """A message may misspell the path of a log that is there all the same."""
+        paths = dict.fromkeys(filter(None, (_log_path(task, subject), *task.logs[-1:])))
+        return next(filter(None, (self._workspace.adapter.task_log(task.id, path) for path in paths)), None)
+
+    def _scan(self, diff: Diff, *, whole_stage: bool) -> _Scan:
+        names = (f"{file.old_path}:{file.path}:{file.old_blob}:{file.new_blob}" for file in diff.files)
+        unnamed = any(not (file.old_blob or file.new_blob) for file in diff.files)
+        key = digest(str(whole_stage), diff.patch if unnamed else "", *names)
+        with self._lock:
+            scan = self._scans.pop(key, None)
+        if scan is None:
+            findings = scan_diff(diff, self._read_blob, whole_stage=whole_stage)
+            paths = {finding.path for finding in findings if finding.check == "secret"}
+            paths |= {
+                file.path for file in diff.files if is_secret_file(file.path) or is_secret_file(file.old_path)
+            }
+            scan = _Scan(tuple(findings), frozenset(paths))
+        with self._lock:
+            self._scans[key] = scan
+            if len(self._scans) > _REMEMBERED_SCANS:
+                del self._scans[next(iter(self._scans))]
+        return scan
+
+    def _read_blob(self, repository: str, blob: str) -> list[str]:
+        return self._works.file_lines(repository, blob) or []
+
+
+def _or_unknown(check: Check, evidence: Evidence) -> Iterator[Finding]:
+    try:
+        yield from check(evidence)
+    except _CANNOT_READ as error:
+        yield Finding("checks", "unknown", f"A check could not finish: {error}")
+
+
+def _is_about_work(subject: Subject) -> bool:
+    kind = subject.message.kind if subject.message else "report"
+    idle = subject.message is not None and bool(subject.message.stale) and not subject.tasks
+    return (
+        subject.stage is not None
+        or (kind == "report" and not idle)
+        or (kind == "decision" and bool(subject.tasks))
+    )
+
+
+def _claims_success(evidence: Evidence) -> bool:
+    """With no report, or one that gives no status, the logs or the Tracker make the claim."""
+    message, tasks = evidence.subject.message, evidence.subject.tasks
+    if message and (message.outcome or message.kind != "report"):
+        return message.outcome == "success"
+    if tasks and all(task.status == "done" for task in tasks):
+        return True
+    return bool(evidence.logs) and all(log.outcome == "success" for log in evidence.logs)
+
+
+def _is_unmerged(work: Work, diff: Diff) -> bool:
+    return bool(diff.files) and any(
+        not part.merged and part.mark.branch != part.base_branch for part in work.parts
+    )
+
+
+def _log_path(task: Task, subject: Subject) -> str:
+    named = dict(subject.message.log_paths) if subject.message and subject.stage is None else {}
+    return named.get(task.id) or next(reversed(task.logs), "")
+
+
+def _alone(task: Task) -> Subject:
+    return Subject(f"task/{task.id}", task.title, (task,))

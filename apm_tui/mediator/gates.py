@@ -1,0 +1,196 @@
+"""Which commands judge some work, who agreed to them, and starting them."""
+
+import atexit
+import os
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from apm_tui.core.checks.commands import commands_in, purpose_of
+from apm_tui.core.checks.runs import GateState
+from apm_tui.core.checks.source import language_of
+from apm_tui.core.errors import Refusal
+from apm_tui.core.model import TaskLog
+from apm_tui.core.secrets import redact
+from apm_tui.core.text import CONTROLS, digest
+from apm_tui.core.work import Gate, Mark, Part, Run, Subject, Work
+from apm_tui.mediator.gate_results import GateResults
+from apm_tui.mediator.gate_runs import RunningGate
+from apm_tui.mediator.works import Works
+from apm_tui.mediator.workspace import Workspace
+from apm_tui.system.files import Stamp
+from apm_tui.system.gates.suggestions import GATE_NAMES, suggest
+from apm_tui.system.gates.tree import MOST_FILES, own_files
+from apm_tui.system.settings import PROJECT_FILE
+
+__all__ = ["GateState", "Gates", "RunningGate"]
+
+_OFFERED = "named by "
+
+
+class Gates:
+    def __init__(self, workspace: Workspace, works: Works) -> None:
+        self._workspace = workspace
+        self._works = works
+        self._results = GateResults(workspace)
+        self._consent = workspace.private_shelf("gate-consent")
+        self._running: list[RunningGate] = []
+        self._lock = threading.Lock()
+
+    def states(self, work: Work) -> list[GateState]:
+        """By repository, `tests` first. A gate's own command comes before others run under its name."""
+        parts = work.parts or ([self._whole_folder()] if self.is_plain_folder(work) else [])
+        return [state for part in parts for state in sorted(self._states_of(part), key=_usual_order)]
+
+    def offers(self, subject: Subject, logs: Sequence[TaskLog], work: Work) -> list[Gate]:
+        """Commands that the agents named and no gate has. They are agreed to anew for every run."""
+        named = {one: f"the log of Task {log.task}" for log in logs for one in log.commands}
+        named |= {one: f"Task {task.id}" for task in subject.tasks for one in commands_in(task.brief)}
+        known = {(state.gate.repository, state.gate.command) for state in self.states(work)}
+        repositories = [part.mark.repository for part in work.parts] or ["."] * self.is_plain_folder(work)
+        return [
+            Gate(purpose_of(command), command, repository, _OFFERED + source, allowed=False)
+            for repository in repositories
+            for command, source in named.items()
+            if (repository, command) not in known and redact(command) == command
+        ]
+
+    def allow(self, gate: Gate) -> Gate:
+        """Record the user's consent to this very command, which they may have edited."""
+        _require_legible(gate.command)
+        if not gate.source.startswith(_OFFERED):
+            asked = _commands(self._workspace.settings.project_gates, gate.repository).get(gate.name)
+            consent = {"repository": gate.repository, "name": gate.name, "command": gate.command}
+            self._consent.put(f"{gate.repository}:{gate.name}", consent | {"project_command": asked})
+        return gate._replace(allowed=True)
+
+    def start(self, gate: Gate, work: Work) -> RunningGate:
+        if not gate.allowed:
+            raise Refusal(f"`{gate.command}` ({gate.source}) runs only once you have agreed to it")
+        _require_legible(gate.command)
+        mark, checkout, final_tree = self._place(gate, work)
+        with self._lock:
+            running = RunningGate(
+                gate,
+                tree=mark.tree,
+                main=self._workspace.root / mark.repository,
+                checkout=checkout,
+                timeout=self._workspace.settings.gate_timeout,
+                keep=lambda run: self._keep(run._replace(tree=final_tree()), mark),
+            )
+            if not self._running:
+                atexit.register(self.stop_all)
+            self._running = [*(one for one in self._running if one.result is None), running]
+        return running
+
+    def stop_all(self) -> None:
+        """Returns once every process has gone."""
+        with self._lock:
+            running, self._running = self._running, []
+            atexit.unregister(self.stop_all)
+        for one in running:
+            one.cancel()
+        for one in running:
+            one.wait()
+
+    def is_plain_folder(self, work: Work) -> bool:
+        """No git at all, so the workspace's files are the only work there is."""
+        root = self._workspace.root
+        named = (root / repository.name for repository in self._workspace.snapshot.repositories)
+        folders = (root, *root.parents, *named)
+        return not (work.parts or work.remote or any(os.path.exists(one / ".git") for one in folders))
+
+    def _states_of(self, part: Part) -> Iterator[GateState]:
+        repository = part.mark.repository
+        runs = self._results.on_content(part.mark)
+        earlier = self._results.latest_on_branch(part.mark)
+        gates = self._gates_of(part)
+        for gate in gates.values():
+            same = [run for run in runs if (run.gate, run.command) == (gate.name, redact(gate.command))]
+            last = earlier.get(gate.name)
+            stale = last if last and last not in runs else None
+            yield GateState(gate, same[0] if same else stale, current=bool(same))
+            runs = [run for run in runs if run not in same]
+        judged = {*gates, *(run.gate for run in runs)}
+        for run in (*runs, *(run for name, run in earlier.items() if name not in judged)):
+            gate = Gate(run.gate, run.command, repository, "run earlier", allowed=False)
+            yield GateState(gate, run, current=run.tree == part.mark.tree)
+
+    def _gates_of(self, part: Part) -> dict[str, Gate]:
+        """Each source overrides those before it."""
+        settings, repository = self._workspace.settings, part.mark.repository
+        main = self._workspace.root / repository
+        found = {
+            name: (suggestion.command, f"suggested by {suggestion.file}", False)
+            for name, suggestion in suggest(part.directory or main, main).items()
+        }
+        asked = _commands(settings.project_gates, repository)
+        found |= {
+            name: (command, f"set in {PROJECT_FILE}", False) for name, command in asked.items() if command
+        }
+        for consent in self._consent.all().values():
+            name = consent["name"]
+            if consent["repository"] == repository and asked.get(name) in (None, consent["project_command"]):
+                found[name] = (consent["command"], "agreed to by you", True)
+        for name, command in _commands(settings.gates, repository).items():
+            found[name] = (command, "set in your config.toml", True)
+        return {
+            name: Gate(name, command, repository, source, allowed)
+            for name, (command, source, allowed) in found.items()
+            if command.strip()
+        }
+
+    def _place(self, gate: Gate, work: Work) -> tuple[Mark, AbstractContextManager[Path], Callable[[], str]]:
+        """What is tested, where, and the tree that the result belongs to once the run is over."""
+        if part := next((one for one in work.parts if one.mark.repository == gate.repository), None):
+            return part.mark, self._works.checkout(part), lambda: part.mark.tree
+        if not self.is_plain_folder(work):
+            reason = work.missing or f"this work has no checkout of {gate.repository}"
+            raise Refusal(f"There is nowhere to run `{gate.command}`: {reason}")
+        root = self._workspace.root
+        before = own_files(root)
+        if len(before) >= MOST_FILES:
+            raise Refusal(f"Without git, a result cannot be tied to more than {MOST_FILES:,} files")
+
+        def final_tree() -> str:
+            """What the run itself wrote must not make it stale, but code edited meanwhile does."""
+            after = own_files(root)
+            edited = any(after.get(path) != stamp for path, stamp in before.items() if language_of(path))
+            return _fingerprint(before if edited else after)
+
+        return _folder_mark(before), nullcontext(root), final_tree
+
+    def _whole_folder(self) -> Part:
+        return Part(_folder_mark(own_files(self._workspace.root)), "")
+
+    def _keep(self, run: Run, mark: Mark) -> Run:
+        try:
+            self._results.put(run, mark)
+        except Refusal as refusal:
+            return run._replace(summary=f"{run.summary}. {refusal}")
+        return run
+
+
+def _commands(table: Mapping[str, Mapping[str, str]], repository: str) -> dict[str, str]:
+    own = (commands for folder, commands in table.items() if Path(folder) == Path(repository))
+    return {**table.get("*", {}), **next(own, {})}
+
+
+def _require_legible(command: str) -> None:
+    if not command.strip():
+        raise Refusal("There is no command to run")
+    if CONTROLS.search(command):
+        raise Refusal("The command holds control characters, so it cannot be shown as it would run")
+
+
+def _usual_order(state: GateState) -> int:
+    return (*GATE_NAMES, state.gate.name).index(state.gate.name)
+
+
+def _folder_mark(stamps: Mapping[str, Stamp]) -> Mark:
+    return Mark(".", "", "", "", _fingerprint(stamps), "")
+
+
+def _fingerprint(stamps: Mapping[str, Stamp]) -> str:
+    return digest(*(f"{path}:{stamp}" for path, stamp in stamps.items()))

@@ -1,0 +1,1 @@
+"""Running a project's own commands, and reading what they say."""
