@@ -135,8 +135,9 @@ def quoted(words: str) -> str:
 
 
 def _part(task: dict[str, Any]) -> Part:
-    changes = {name: _change(task[name]) for name in ("work", "rework")}
-    return Part(**task | changes | {"deps": tuple(task.get("deps", ()))})
+    return Part(**task)._replace(
+        work=_change(task["work"]), rework=_change(task["rework"]), deps=tuple(task.get("deps", ()))
+    )
 
 
 def _change(change: dict[str, Any]) -> Change:

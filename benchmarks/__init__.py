@@ -1,0 +1,1 @@
+"""Speed, soak and fuzz runs. They measure; they are not tests."""

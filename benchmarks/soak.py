@@ -1,0 +1,77 @@
+"""python -m benchmarks.soak: message after message through one dashboard, which must not grow."""
+
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from apm_tui.demo import papers
+from benchmarks.dashboard import APPROVE, BACK, OPEN_DIFF
+from benchmarks.lab import Lab
+from benchmarks.sampling import table
+from benchmarks.seeds import FIRST_TITLE, Seeded, Size
+from benchmarks.terminal import Terminal
+
+_WARM_UP = 200  # cycles in which caches fill
+_DIFF_EVERY = 10
+_GROWTH_ALLOWED = 1.1
+_NO_WAIT = 0.002
+
+
+class Use(NamedTuple):
+    mebibytes: float
+    threads: int
+    open_files: int
+    children: int
+
+
+def use_of(terminal: Terminal) -> Use:
+    terminal.rest()
+    process = terminal.process
+    return Use(terminal.mebibytes(), process.num_threads(), process.num_fds(), len(terminal.family()) - 1)
+
+
+def cycle(terminal: Terminal, seeded: Seeded, number: int) -> None:
+    """A new report arrives, is approved from the keyboard, and is cleared."""
+    task = seeded.reported
+    file = seeded.root / f".apm/bus/{task.agent}/report.md"
+    words = f"Cycle {number} is done."
+    file.write_text(papers.report(task, [task.work._replace(summary=words)]))
+    terminal.wait_for(words, quiet=_NO_WAIT)
+    for keys, shown in (*(() if number % _DIFF_EVERY else (OPEN_DIFF, BACK)), *APPROVE):
+        terminal.send(keys)
+        terminal.wait_for(shown, quiet=_NO_WAIT)
+    file.write_text("")
+    terminal.wait_for(lambda screen: words not in screen, quiet=_NO_WAIT)
+
+
+def main() -> int:
+    parser = ArgumentParser(prog="python -m benchmarks.soak", description=__doc__)
+    parser.add_argument("--cycles", type=int, default=10_000)
+    cycles = parser.parse_args().cycles
+    warm_up = min(_WARM_UP, cycles)
+    with TemporaryDirectory(prefix="apm-tui-soak-") as folder:
+        lab = Lab(Path(folder))
+        seeded = lab.seeded(Size())
+        for file in seeded.root.glob(".apm/bus/*/*.md"):
+            if file.parent.name != seeded.reported.agent:
+                file.write_text("")
+        with lab.dashboard(Size()) as terminal:
+            terminal.launch(FIRST_TITLE)
+            for number in range(warm_up):
+                cycle(terminal, seeded, number)
+            before = use_of(terminal)
+            for number in range(1, cycles + 1):
+                cycle(terminal, seeded, warm_up + number)
+                if number % 500 == 0:
+                    print(f"{number:,} cycles: {terminal.mebibytes():.1f} MiB", file=sys.stderr)
+            after = use_of(terminal)
+    names = ("Memory, MiB", "Threads", "Open files", "Child processes")
+    rows = [(name, f"{then:.4g}", f"{now:.4g}") for name, then, now in zip(names, before, after, strict=True)]
+    print(table(("", "Before", f"After {cycles:,} cycles"), rows))
+    return int(any(now > then * _GROWTH_ALLOWED for then, now in zip(before, after, strict=True)))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
