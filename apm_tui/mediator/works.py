@@ -4,7 +4,6 @@ The git modules are imported where they are used: most runs of `status` need non
 """
 
 import os
-import threading
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -13,9 +12,9 @@ from typing import TYPE_CHECKING
 
 from apm_tui.core.diff import Diff
 from apm_tui.core.errors import Failure
-from apm_tui.core.text import plural
 from apm_tui.core.work import Mark, Part, Subject, Work
 from apm_tui.mediator.works_records import Records
+from apm_tui.mediator.works_signs import Watched, counterpart, differs, sign_since
 from apm_tui.mediator.works_stores import Stores
 from apm_tui.mediator.workspace import Workspace
 
@@ -23,9 +22,7 @@ if TYPE_CHECKING:
     from apm_tui.mediator.works_finder import Finder
     from apm_tui.mediator.works_leftovers import Leftovers
     from apm_tui.mediator.works_site import Site
-
-_WATCHED_WORKS = 16
-_WATCHED_FILES_EACH = 200
+    from apm_tui.system.git.diffs import Comparison
 
 
 class Works:
@@ -35,20 +32,26 @@ class Works:
         self._workspace = workspace
         self._records = Records(workspace)
         self._stores = Stores(workspace)
-        self._lock = threading.Lock()
-        self._watched: dict[str, list[Path]] = {}
+        self._watched = Watched()
+        self._comparison = lru_cache(maxsize=8)(self._compare)
         self._diff = lru_cache(maxsize=4)(self._read_diff)
         self._content = lru_cache(maxsize=256)(self._read_content)
 
     def locate(self, subject: Subject) -> Work:
         """The work as it is now. Never raises: `Work.missing` says what stood in the way."""
         try:
-            work = self._find(subject)
-            work = work._replace(parts=tuple(map(self._with_content, work.parts)))
-            self._watch(subject, work)
+            if remote := _remote(subject):
+                return Work(remote=remote)
+            work = self._find(subject, self._sites())
+            parts = [
+                part._replace(mark=part.mark._replace(content=self._content_of(part))) for part in work.parts
+            ]
+            self._watched.put(
+                subject.key, [(self._stores.named(part.mark.repository), part) for part in parts]
+            )
         except (Failure, OSError, ValueError) as error:
             return Work(missing=str(error))
-        return work
+        return work._replace(parts=tuple(parts))
 
     def diff(self, work: Work, ignore_space: bool = False) -> Diff:
         if work.remote:
@@ -80,7 +83,7 @@ class Works:
         for part in work.parts:
             now = part.mark
             store, before = self._stores.named(now.repository), now.base
-            if then := _counterpart(now, marks):
+            if then := counterpart(now, marks):
                 if len(store.sizes({then.base, then.tree})) < 2:
                     raise Failure("The earlier version of this work is no longer at hand")
                 # A Stage's tree is the whole base branch, so there is no change of its own to replay.
@@ -101,7 +104,7 @@ class Works:
         """Which of these, given from the workspace root or from a repository's, are in the work."""
         from apm_tui.system.git.runner import fields
 
-        paths, found = set(paths), set()
+        paths, found = set(paths), set[str]()
         for part in work.parts if paths else ():
             store = self._stores.named(part.mark.repository)
             names = {*fields(store.run("ls-tree", "-r", "-t", "-z", "--name-only", part.mark.tree))}
@@ -149,23 +152,20 @@ class Works:
         if subject.stage or not marks:
             return False
         try:
-            return any(self._differs(part, marks) for part in self._find(subject).parts)
+            sites = self._sites()
+            parts = self._find(subject, sites).parts
+            return any(differs(sites[part.mark.repository], part, marks, self._content_of) for part in parts)
         except (Failure, OSError, ValueError):
             return False
 
     def sign_of_work(self, subject: Subject, since: float) -> str:
+        """Words for commits or edits on the Task's own branch after that time; empty if there are none."""
         try:
-            named = self._stores.repositories() and not subject.stage
-            parts = self._finder(subject).on_branches(self._sites()) if named else []
-            commits = sum(self._commits_since(part, since) for part in parts)
-            edits = sum(
-                _modified(path) > since for part in parts for path in self._paths(part, part.uncommitted)
-            )
+            sites = {} if subject.stage else self._sites()
+            parts = self._finder(subject).on_branches([*sites.values()]) if sites else []
         except (Failure, OSError, ValueError):
             return ""
-        if commits:
-            return f"{plural(commits, 'commit')} since the prompt"
-        return f"{plural(edits, 'file')} edited since the prompt" if edits else ""
+        return sign_since([(sites[part.mark.repository].repo, part) for part in parts], since)
 
     @contextmanager
     def checkout(self, part: Part) -> Iterator[Path]:
@@ -185,31 +185,23 @@ class Works:
 
     def watched_files(self) -> list[Path]:
         """Files whose stat moves when a branch or some located work does. Starts no process."""
-        with self._lock:
-            located = [path for paths in self._watched.values() for path in paths]
         refs = [path for repo in self._stores.repositories() for path in repo.ref_files()]
-        return list(dict.fromkeys(refs + located))
+        return list(dict.fromkeys(refs + self._watched.files()))
 
     def close(self) -> None:
         self._stores.close()
+        self._comparison.cache_clear()
         self._diff.cache_clear()
 
-    def _find(self, subject: Subject) -> Work:
-        refs = [subject.message.work] if subject.message else []
-        remote = next(
-            (ref.remote for ref in (*refs, *(task.work for task in subject.tasks)) if ref.remote), ""
-        )
-        if remote and not subject.stage:
-            return Work(remote=remote)
-        if not (sites := self._sites()):
+    def _find(self, subject: Subject, sites: dict[str, "Site"]) -> Work:
+        from apm_tui.mediator.works_stage import stage_work
+
+        if not sites:
             return Work(missing="There is no git repository here")
         if subject.stage:
-            from apm_tui.mediator.works_stage import stage_work
-
-            return stage_work(
-                sites, self._workspace.snapshot, subject.stage, self._records, self._leftovers()
-            )
-        return self._finder(subject).find(sites)
+            snapshot = self._workspace.snapshot
+            return stage_work([*sites.values()], snapshot, subject.stage, self._records, self._leftovers())
+        return self._finder(subject).find([*sites.values()])
 
     def _finder(self, subject: Subject) -> "Finder":
         from apm_tui.mediator.works_finder import Finder
@@ -222,74 +214,32 @@ class Works:
 
         return Leftovers(self._workspace)
 
-    def _sites(self) -> list["Site"]:
-        return [self._site(repo.name) for repo in self._stores.repositories()]
+    def _sites(self) -> dict[str, "Site"]:
+        return {repo.name: self._site(repo.name) for repo in self._stores.repositories()}
 
     def _site(self, repository: str) -> "Site":
         from apm_tui.mediator.works_site import Site
 
         return Site(self._stores.named(repository), self._workspace.snapshot)
 
-    def _with_content(self, part: Part) -> Part:
-        mark = part.mark
-        content = mark.content or self._content(mark.repository, mark.base, _end(part))
-        return part._replace(mark=mark._replace(content=content))
+    def _content_of(self, part: Part) -> str:
+        return part.mark.content or self._content(part.mark.repository, part.mark.base, _end(part))
+
+    def _compare(self, repository: str, old: str, new: str) -> "Comparison":
+        from apm_tui.system.git.diffs import Comparison
+
+        return Comparison(self._stores.named(repository), old, new)
 
     def _read_content(self, repository: str, old: str, new: str) -> str:
-        from apm_tui.system.git.diffs import Comparison
-
-        return Comparison(self._stores.named(repository), old, new).content()
+        return self._comparison(repository, old, new).content()
 
     def _read_diff(self, repository: str, old: str, new: str, ignore_space: bool) -> Diff:
-        from apm_tui.system.git.diffs import Comparison
+        return self._comparison(repository, old, new).diff(ignore_space)
 
-        return Comparison(self._stores.named(repository), old, new).diff(ignore_space)
 
-    def _differs(self, part: Part, marks: Sequence[Mark]) -> bool:
-        now, then = part.mark, _counterpart(part.mark, marks)
-        if not then:
-            return not part.merged and bool(part.commits or part.uncommitted)
-        if now.tree == then.tree or part.merged:
-            return False
-        site = self._site(now.repository)
-        if then.head != then.base and now.branch != part.base_branch and site.in_base(then.head):
-            return False
-        if now.base == then.base and site.store.sizes([then.tree]):
-            return bool(site.store.work_changes(then.tree, now.tree))
-        return self._with_content(part).mark.content != then.content
-
-    def _commits_since(self, part: Part, since: float) -> int:
-        """A commit's time is whole seconds, so within the prompt's second the ref's own time decides."""
-        moved = _modified(self._stores.named(part.mark.repository).repo.ref_file(part.mark.branch))
-        return sum(
-            commit.time > since or commit.time == int(since) <= since < moved for commit in part.commits
-        )
-
-    def _paths(self, part: Part, shown: Iterable[str]) -> list[Path]:
-        folder = "" if part.mark.repository == "." else f"{part.mark.repository}/"
-        return [part.directory / path.removeprefix(folder) for path in shown] if part.directory else []
-
-    def _watch(self, subject: Subject, work: Work) -> None:
-        from apm_tui.system.git.repository import checkout_files
-
-        paths = []
-        for part in work.parts:
-            store = self._stores.named(part.mark.repository)
-            if part.directory:
-                changed = store.work_changes(part.mark.base, part.mark.tree)
-                shown = list(dict.fromkeys([*part.uncommitted, *map(store.repo.shown, changed)]))
-                files = self._paths(part, shown[:_WATCHED_FILES_EACH])
-                top = (
-                    part.directory.parents[store.repo.inner.count("/") - 1]
-                    if store.repo.inner
-                    else part.directory
-                )
-                paths += [*checkout_files(top), part.directory, *files, *{file.parent for file in files}]
-        with self._lock:
-            self._watched.pop(subject.key, None)
-            self._watched[subject.key] = paths
-            if len(self._watched) > _WATCHED_WORKS:
-                del self._watched[next(iter(self._watched))]
+def _remote(subject: Subject) -> str:
+    owners = () if subject.stage else (subject.message, *subject.tasks)
+    return next((owner.work.remote for owner in owners if owner and owner.work.remote), "")
 
 
 def _end(part: Part) -> str:
@@ -300,13 +250,6 @@ def _together(diffs: Sequence[Diff]) -> Diff:
     return Diff(tuple(file for diff in diffs for file in diff.files), "".join(diff.patch for diff in diffs))
 
 
-def _counterpart(now: Mark, marks: Sequence[Mark]) -> Mark | None:
-    same_repository = [mark for mark in marks if mark.repository == now.repository]
-    return next(
-        (mark for mark in same_repository if mark.branch == now.branch), next(iter(same_repository), None)
-    )
-
-
 def _on_disk(part: Part, inner: str, path: str) -> bool:
     """For files that git ignores. Nothing outside the directory is looked at."""
     if not part.directory or not path.startswith(inner):
@@ -315,10 +258,3 @@ def _on_disk(part: Part, inner: str, path: str) -> bool:
         file = part.directory / path.removeprefix(inner)
         return file.resolve().is_relative_to(part.directory) and file.exists()
     return False
-
-
-def _modified(path: Path) -> float:
-    try:
-        return path.lstat().st_mtime
-    except OSError:
-        return 0.0

@@ -7,7 +7,7 @@ from apm_tui.core.model import Task
 from apm_tui.core.work import Mark, Part
 from apm_tui.mediator.works_site import Site
 from apm_tui.system.git import history
-from apm_tui.system.git.repository import Branch, Move
+from apm_tui.system.git.repository import Branch, Move, merging
 
 
 def branch_part(
@@ -16,17 +16,20 @@ def branch_part(
     """The branch's commits.
 
     `others` holds the other Tasks' branches, each with whether its Task comes before this one.
-    `earlier` holds the commits at which other Tasks finished on this same branch.
+    `earlier` holds commits at which other Tasks were seen to end, wherever their branches are now.
     """
-    base = history.fork_point(site.store, branch.commit, *site.base_tips)
-    if base == branch.commit:
-        start = _start_of_merged(site, branch, marks)
-        return site.part(branch.name, start or base, branch.commit, branch.tree, merged=bool(start))
-    part = site.part(branch.name, base, branch.commit, branch.tree)
-    below = [*_stacked_on(site, branch, part, others), *site.store.sizes(earlier)]
-    if below:
-        base = history.fork_point(site.store, branch.commit, *site.base_tips, *below)
-        return site.part(branch.name, base, branch.commit, branch.tree)
+    store, head, tips = site.store, branch.commit, site.base_tips
+    base = history.fork_point(store, head, *tips)
+    if base == head and (start := _start_of_merged(site, branch, marks)):
+        return site.part(branch.name, start, head, branch.tree, merged=True)
+    part = site.part(branch.name, base, head, branch.tree)
+    own = {commit.id for commit in part.commits}
+    below = [*_stacked_on(site, branch, part, others), *own.intersection(earlier)] if own else []
+    # The files of an unfinished merge already hold what it brings in.
+    arriving = merging(branch.checkout) if branch.checkout else []
+    if below or arriving:
+        tip = store.commit(branch.tree, head, *arriving) if arriving else head
+        return site.part(branch.name, history.fork_point(store, tip, *tips, *below), head, branch.tree)
     return part
 
 
@@ -72,22 +75,19 @@ def _makes_commits(move: Move) -> bool:
 def _stacked_on(site: Site, branch: Branch, part: Part, others: dict[str, bool]) -> list[str]:
     """The commits that this branch took from other Tasks' unmerged branches."""
     candidates = [other for name in others if (other := site.branch(name)) and other.name != branch.name]
-    if not candidates:
-        return []
     store, commits = site.store, {commit.id for commit in part.commits}
+    own_moves, moves = site.repo.reflog(branch), {other: site.repo.reflog(other) for other in candidates}
+    # The reflog still knows a commit that the other Task has amended since.
+    below = [
+        move.new for each in moves.values() for move in each if move.new in commits and _makes_commits(move)
+    ]
     tips = [other.commit for other in candidates]
-    unshared = store.words("rev-list", branch.commit, "--not", part.mark.base, *tips)
-    if commits <= {*unshared}:
-        return []
+    if not tips or commits <= {*store.words("rev-list", branch.commit, "--not", part.mark.base, *tips)}:
+        return below
     own_line = store.words("rev-list", "--first-parent", branch.commit, f"^{part.mark.base}")
-    own_moves = site.repo.reflog(branch)
-    below = []
+    made_here = {move.new for move in own_moves if _makes_commits(move)}
     for other in candidates:
         for shared in history.merge_bases(store, branch.commit, other.commit):
-            made_here, made_there = (
-                any(move.new == shared and _makes_commits(move) for move in moves)
-                for moves in (own_moves, site.repo.reflog(other))
-            )
-            if not made_here and (made_there or shared not in own_line or others.get(other.name)):
+            if shared not in made_here and (shared not in own_line or others.get(other.name)):
                 below.append(shared)
     return below

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from apm_tui.core.model import Snapshot, WorkRef
+from apm_tui.core.model import Snapshot, Task, WorkRef
 from apm_tui.core.text import listed
 from apm_tui.core.work import Mark, Part, Subject, Work
 from apm_tui.mediator.works_branch import branch_part, gone_part
@@ -13,12 +13,11 @@ from apm_tui.mediator.works_records import Records
 from apm_tui.mediator.works_site import Site
 from apm_tui.system.git import history
 from apm_tui.system.git.repository import Branch
-from apm_tui.system.git.runner import tracks
 
 _UNNAMED = "No branch is named for this work"
 
 
-def references(subject: Subject) -> list[WorkRef]:
+def _references(subject: Subject) -> list[WorkRef]:
     """The message's own first."""
     own = [subject.message.work] if subject.message else []
     return [ref for ref in (*own, *(task.work for task in subject.tasks)) if any(ref)]
@@ -48,7 +47,7 @@ class Finder:
         self._records = records
         self._leftovers = leftovers
         self._ids = [task.id for task in subject.tasks]
-        self._refs = references(subject)
+        self._refs = _references(subject)
         self._done = bool(subject.tasks) and all(task.status == "done" for task in subject.tasks)
         self._other_tasks = [task for task in snapshot.tasks if task.id not in self._ids]
 
@@ -80,7 +79,7 @@ class Finder:
                 parts: list[Part | None] = []
                 for site, branches in live.items():
                     parts += [self._part(site, branch) for branch in branches]
-                    if not branches and self._marks(site, names[0]):
+                    if not branches:
                         parts.append(self._past(site, names))
                 return list(filter(None, parts))
         return []
@@ -98,18 +97,30 @@ class Finder:
 
     def _name(self, sites: Sequence[Site], ref: WorkRef) -> str:
         if ref.worktree and not any(site.branch(ref.branch) for site in sites):
-            folder = (self._root / ref.worktree.replace("\\", "/")).resolve()
             for site in sites:
                 for branch in site.branches.values():
                     # The main directory is everybody's, and a worktree may have passed to another Task.
                     own = branch.checkout != site.repo.top and branch.name not in self._claimed
-                    if own and branch.checkout in (folder, site.repo.top / ref.worktree):
+                    if own and branch.checkout in (self._folder(ref), site.repo.top / ref.worktree):
                         return branch.name
         return ref.branch
 
     def _live(self, site: Site, names: Sequence[str]) -> list[Branch]:
         found = [site.branch(name) or self._unlisted(site, name) for name in names]
-        return [branch for branch in found if branch and branch.name != site.base.name]
+        # Two Tasks can use one branch name, each in a repository of its own.
+        theirs = {
+            self._folder(task.work)
+            for task in self._other_tasks
+            if task.work.branch in names and task.work.worktree
+        }
+        ours = {self._folder(ref) for ref in self._refs if ref.worktree}
+        foreign = theirs - ours if ours else set()
+        return [
+            each for each in found if each and each.name != site.base.name and each.checkout not in foreign
+        ]
+
+    def _folder(self, ref: WorkRef) -> Path:
+        return (self._root / ref.worktree.replace("\\", "/")).resolve()
 
     def _unlisted(self, site: Site, name: str) -> Branch | None:
         """A branch with no commit yet, or one that an outside agent pushed."""
@@ -117,13 +128,13 @@ class Finder:
             return pushed
         return site.main_branch if site.main_branch and site.main_branch.name == name else None
 
-    def _part(self, site: Site, branch: Branch, guessed: bool = False) -> Part:
+    def _part(self, site: Site, branch: Branch) -> Part:
         marks = self._marks(site, branch.name)
         sharing = [task for task in self._other_tasks if task.work.branch == branch.name]
         passed_on = self._done and any(task.status != "done" for task in sharing)
         if passed_on and (part := site.reopened(marks)):
             return part
-        earlier = self._finished_on(site, branch) if sharing or guessed or not self._refs else []
+        earlier = self._ends_of_earlier_tasks(site, branch, sharing)
         part = branch_part(site, branch, marks, self._claimed, earlier)
         return with_files(site, branch, part, self._leftovers)
 
@@ -158,12 +169,12 @@ class Finder:
 
     def _in_main_directory(self, site: Site) -> Part | None:
         branch = site.main_branch
-        if not branch or (site.repo.inner and not tracks(self._root, ".")):
+        if not branch or not site.tracks_workspace:
             return None
         if branch.name != site.base.name:
             if branch.name in self._claimed:
                 return None
-            part = self._part(site, branch, guessed=True)
+            part = self._part(site, branch)
             return None if part.merged else part
         # On the base itself, commits count from when we first saw the Task under way.
         start = next((mark.base for mark in self._marks(site, branch.name)), branch.commit)
@@ -176,21 +187,30 @@ class Finder:
         if not history.contains(site.store, branch.commit, start):
             return False
         commits = history.log(site.store, branch.commit, f"^{start}")
-        theirs = {mark.head for mark in self._others_marks(site) if mark.head != mark.base}
+        others = [record for record in self._records.everything() if {*record.tasks}.isdisjoint(self._ids)]
+        theirs = {mark.head for record in others for mark in record.marks if mark.head != mark.base}
         return not any(len(commit.parents) > 1 or commit.id in theirs for commit in commits)
 
-    def _finished_on(self, site: Site, branch: Branch) -> list[str]:
-        done = {task.id for task in self._other_tasks if task.status == "done"}
-        marks = self._others_marks(site, done) if not self._done else []
-        return [mark.head for mark in marks if mark.branch == branch.name]
-
-    def _others_marks(self, site: Site, among: set[str] | None = None) -> list[Mark]:
+    def _ends_of_earlier_tasks(self, site: Site, branch: Branch, sharing: Sequence[Task]) -> list[str]:
+        """Tasks that share a branch may be one batch, so there only a decision shows where one ended."""
+        needed = {dep for task in self._subject.tasks for dep in task.deps}
+        finished = {
+            task.id for task in (sharing if self._refs else self._other_tasks) if task.status == "done"
+        }
+        finished = set() if self._done else finished
+        wanted = (needed | finished).difference(self._ids)
+        records = self._records.of([*wanted]) if self._refs else self._records.everything()
         return [
-            mark
-            for record in self._records.everything()
-            if {*record.tasks}.isdisjoint(self._ids) and (among is None or among >= {*record.tasks})
+            mark.head
+            for record in records
+            if {*record.tasks}.isdisjoint(self._ids)
             for mark in record.marks
-            if mark.repository == site.repo.name
+            if mark.repository == site.repo.name and mark.head != mark.base
+            if (
+                finished >= {*record.tasks} and (record.decided or not self._refs)
+                if mark.branch == branch.name
+                else not needed.isdisjoint(record.tasks)
+            )
         ]
 
     def _marks(self, site: Site, name: str) -> list[Mark]:

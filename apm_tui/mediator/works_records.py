@@ -14,6 +14,7 @@ class Record(NamedTuple):
     at: float
     tasks: tuple[str, ...]
     marks: tuple[Mark, ...]
+    decided: bool = False
 
 
 class Records:
@@ -35,8 +36,10 @@ class Records:
 
     def of(self, tasks: Sequence[str]) -> list[Record]:
         """Newest first."""
+        if not tasks:
+            return []
         decided = [
-            Record(decision.at, decision.tasks, decision.marks)
+            Record(decision.at, decision.tasks, decision.marks, decided=True)
             for decision in self._decisions.about_tasks(tasks)
             if decision.marks and not decision.message.startswith("stage/")
         ]

@@ -11,6 +11,7 @@ from apm_tui.core.work import Commit, Mark, Part
 from apm_tui.system.git import history
 from apm_tui.system.git.history import Logged
 from apm_tui.system.git.repository import Branch
+from apm_tui.system.git.runner import tracks
 from apm_tui.system.git.store import Store
 
 _USUAL_BASES = ("main", "master")
@@ -35,6 +36,11 @@ class Site:
 
     def branch(self, name: str) -> Branch | None:
         return self.branches.get(name.removeprefix("refs/heads/"))
+
+    @property
+    def tracks_workspace(self) -> bool:
+        """False for a repository that the workspace merely lies in, such as one for a home folder."""
+        return not self.repo.inner or tracks(self.repo.top, self.repo.inner)
 
     @cached_property
     def main_branch(self) -> Branch | None:

@@ -44,6 +44,7 @@ class Stores:
                 if repo not in self._stores:
                     self._stores[repo] = Store(repo, Path(self._folder.name))
                 store = self._stores[repo]
+            store.refresh()
             # Objects that came with a clone could pose as ours, so the journal has to vouch for them.
             lasting = self._lasting(repo)
             if lasting not in store.lenders and lasting.is_dir() and self._kept.get(name):

@@ -1,7 +1,6 @@
 """Copies of some work that stand apart from the agents' repository."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -23,6 +22,8 @@ def objects_to_keep(store: Store, mark: Mark, base_tip: str, leave_out: Collecti
     wanted = (mark.head, mark.base, mark.tree, f"^{base_tip}", f"^{base_tip}^{{tree}}")
     options = ("--objects", "--no-object-names", "--filter=blob:none", "--missing=allow-any")
     outline = store.words("rev-list", *options, *wanted)
+    if not outline:  # the base branch holds it all
+        return set()
     comparison = Comparison(store, mark.base, mark.tree)
     stacked = not contains(store, base_tip, mark.base)
     blobs, secret = set(), set()
@@ -58,14 +59,14 @@ def _fill(store: Store, top: Path, mark: Mark) -> None:
         GIT_WORK_TREE=str(top),
         GIT_INDEX_FILE=str(folder / "index"),
         GIT_OBJECT_DIRECTORY=str(folder / "objects"),
+        GIT_DEFAULT_HASH=store.object_format,
         GIT_CONFIG_COUNT="0",
         GIT_CONFIG_PARAMETERS=f"'core.attributesFile={os.devnull}'",
     )
     try:
-        git.init("--template=", f"--object-format={store.object_format}")
+        git.init("--template=")
         (folder / "objects/info/alternates").write_bytes(records([str(store.objects)], "\n"))
-        if (store.folder / "shallow").exists():
-            shutil.copyfile(store.folder / "shallow", folder / "shallow")
+        store.copy_shallow(folder)
         git.update_ref("--no-deref", "HEAD", mark.head)
         git.read_tree("--reset", "-u", mark.tree)
     except GitError as error:

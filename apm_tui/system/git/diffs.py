@@ -7,8 +7,9 @@ from collections.abc import Collection
 from apm_tui.core.diff import Diff, FileDiff
 from apm_tui.core.patch import BINARY, SUBMODULE_MODE, is_generated, parse_patch
 from apm_tui.core.text import one_line
-from apm_tui.system.git.store import LARGE_BYTES, Change, Entry, Store
+from apm_tui.system.git.store import LARGE_BYTES, Change, Store
 
+_TOTAL_BYTES = 8 * LARGE_BYTES
 _PATCHED_BINARY_BYTES = 64 * 2**10
 # What a moved base alters in a patch of the same change. A binary file has only its ids to show.
 _POSITIONS = rb"\n(?:@@ .*|similarity index .*|index .*(?=\n--- ))"
@@ -22,11 +23,10 @@ class Comparison:
         self.changes = {path: change for path, change in changes.items() if store.repo.is_work(path)}
         self._ignored = changes.keys() - self.changes.keys()
         self.sizes = store.sizes({blob for change in self.changes.values() for blob in _blobs(change)})
-        self._unread = {
-            path
-            for path, change in self.changes.items()
-            if any(blob not in self.sizes or self.sizes[blob] > LARGE_BYTES for blob in _blobs(change))
+        self._absent = {
+            path for path, change in self.changes.items() if {*_blobs(change)} - self.sizes.keys()
         }
+        self._unread = self._absent | self._too_large()
 
     def content(self) -> str:
         """One line of context pins each edit to its place; a base that merges cleanly leaves it alone."""
@@ -59,16 +59,24 @@ class Comparison:
         )
         return Diff(tuple(shown), "".join(notes) + patch.decode(errors="surrogateescape"))
 
+    def _too_large(self) -> set[str]:
+        """Files past the limit for one, then the largest of the rest until the whole fits."""
+        weights = {path: self._size(old.blob, new.blob) for path, (old, new) in self.changes.items()}
+        large, total = set(), 0
+        for path in sorted(weights, key=weights.__getitem__):
+            total += weights[path]
+            if weights[path] > LARGE_BYTES or total > _TOTAL_BYTES:
+                large.add(path)
+        return large
+
     def _patch(self, without: Collection[str], *options: str) -> bytes:
         if len(without) == len(self.changes):
             return b""
-        repo = self._store.repo
         alike = {path: self.changes[path].old for path in without}
-        folders = {f"{inner}{name}" for inner in ("", repo.inner) for name in (".apm/", ".apm-tui/")}
         return self._store.run(
             *("diff-tree", "-r", "-p", "-M", "--full-index", "--no-ext-diff", "--no-textconv", *options),
             *(self._old, self._store.with_entries(self._new, alike), "--"),
-            *(f":(exclude,literal){folder}" for folder in folders if self._ignored),
+            *(f":(exclude,literal){folder}" for folder in self._store.repo.not_work if self._ignored),
         )
 
     def _moved_down(self, patch: bytes) -> bytes:
@@ -96,6 +104,7 @@ class Comparison:
     def _named(self, path: str) -> FileDiff:
         old, new = self.changes[path]
         size = self._size(old.blob, new.blob)
+        absent = path in self._absent and size <= LARGE_BYTES
         return FileDiff(
             path=path,
             old_path=path,
@@ -106,7 +115,7 @@ class Comparison:
             old_blob=old.blob if old.exists else "",
             new_blob=new.blob if new.exists else "",
             repository=self._store.repo.name,
-            note=f"too large to show ({_amount(size)})" if size > LARGE_BYTES else "no copy of it is at hand",
+            note="no copy of it is at hand" if absent else f"too large to show ({_amount(size)})",
             generated=is_generated(path),
         )
 
@@ -126,11 +135,7 @@ def file_lines(store: Store, blob: str) -> list[str] | None:
 
 
 def _blobs(change: Change) -> list[str]:
-    return [entry.blob for entry in change if _is_blob(entry)]
-
-
-def _is_blob(entry: Entry) -> bool:
-    return entry.exists and entry.mode != SUBMODULE_MODE
+    return [entry.blob for entry in change if entry.exists and entry.mode != SUBMODULE_MODE]
 
 
 def _joined(files: list[FileDiff]) -> list[FileDiff]:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,6 @@ from typing import NamedTuple
 from apm_tui.system.folders import OUR_FOLDER
 from apm_tui.system.git.runner import fields, git
 
-_NOT_WORK = (".apm/", f"{OUR_FOLDER}/")
 _GROUPING_FOLDERS = ("apps", "packages", "repos", "services", "src")
 _REF_FORMAT = "%00".join(f"%({name})" for name in ("refname", "objectname", "tree", "symref", "worktreepath"))
 
@@ -48,8 +48,13 @@ class Repo(NamedTuple):
         """The reverse of `shown`. It starts with `..` for a path outside this repository."""
         return posixpath.relpath(f"/root/{self.inner}{path}", f"/root/{self.name}")
 
+    @property
+    def not_work(self) -> tuple[str, ...]:
+        """The agents' folder and ours."""
+        return (".apm/", f"{OUR_FOLDER}/", f"{self.inner}.apm/", f"{self.inner}{OUR_FOLDER}/")
+
     def is_work(self, path: str) -> bool:
-        return not path.removeprefix(self.inner).startswith(_NOT_WORK)
+        return not path.startswith(self.not_work)
 
     def branches(self) -> dict[str, Branch]:
         found: dict[str, Branch] = {}
@@ -106,6 +111,15 @@ def git_folder(top: Path) -> Path | None:
         if (folder / "HEAD").is_file():
             return folder.resolve()
     return None
+
+
+def merging(top: Path) -> list[str]:
+    """The commits of a merge that is begun in this checkout and not yet committed."""
+    folder = git_folder(top)
+    try:
+        return re.findall("[0-9a-f]{40,64}", (folder / "MERGE_HEAD").read_text("ascii")) if folder else []
+    except OSError:
+        return []
 
 
 def checkout_files(top: Path) -> list[Path]:

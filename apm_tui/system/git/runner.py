@@ -1,7 +1,6 @@
 """The one way that we run git to read the agents' repositories."""
 
 import os
-import subprocess
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
@@ -18,7 +17,7 @@ _GUARDS = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "LC_ALL": "C",
 }
-_OPTIONS = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
+_SETTINGS = {"core.fsmonitor": "", "core.hooksPath": os.devnull}
 NO_USER_CONFIG = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ATTR_NOSYSTEM": "1"}
 
 
@@ -27,15 +26,20 @@ def git(
     *arguments: str,
     stdin: bytes = b"",
     variables: Mapping[str, str] | None = None,
+    settings: Mapping[str, str] | None = None,
     accept: Collection[int] = (0,),
 ) -> bytes:
     """What git printed. Raises Failure, with git's reason, for an exit code that is not accepted."""
+    import subprocess
+
+    chosen = {**(settings or {}), **_SETTINGS}
+    options = [word for name, value in chosen.items() for word in ("-c", f"{name}={value}")]
     inherited = {
         name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name in _INHERITED
     }
     try:
         done = subprocess.run(
-            ["git", *_OPTIONS, "-C", str(folder), *arguments],
+            ["git", *options, "-C", str(folder), *arguments],
             input=stdin,
             env={**inherited, **_GUARDS, **(variables or {})},
             capture_output=True,

@@ -20,6 +20,12 @@ _CARRIED = (
     *("autocrlf", "eol", "filemode", "symlinks", "ignorecase", "precomposeunicode", "longpaths"),
     *("excludesfile", "attributesfile", "trustctime", "checkstat"),
 )
+_OWN_SETTINGS = {
+    "core.bare": "false",
+    "core.splitIndex": "false",
+    "core.safecrlf": "false",
+    "core.compression": "1",
+}
 _STATUS = ("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty")
 _INDEXED_STAT = r"(?s)([^\0]*)\0  ctime.*?mtime: (\d+):(\d+).*?size: (\d+)\tflags: \w+\n"
 _ATTEMPTS = 3
@@ -39,34 +45,32 @@ class _Snapshot:
         self._store = store
         self._top = top
         names = [f"core.{name}" for name in _CARRIED]
-        carried = {name: store.config[name] for name in names if name in store.config}
-        self._variables = store.variables(carried | {"core.bare": "false", "core.splitIndex": "false"})
+        self._settings = {name: store.config[name] for name in names if name in store.config} | _OWN_SETTINGS
+        self._variables = dict(store.variables)
 
     def take(self, branch: Branch) -> str:
         with self._store.scratch() as folder:
-            self._mirror(folder, branch.commit)
+            self._mirror(folder, branch)
             listed = [(line[:2], line[3:]) for line in fields(self._git(*_STATUS))]
             listed = [(state, path) for state, path in listed if not path.endswith("/")]
             if not any(self._store.repo.is_work(path) for _, path in listed):
                 return branch.tree
             # The agents' own folder is put back later, but a conflict in it would stop the writing.
-            self._add(
-                [
-                    path
-                    for state, path in listed
-                    if state[1] != " " and (state != "??" or self._store.repo.is_work(path))
-                ]
-            )
+            work = self._store.repo.is_work
+            self._add({path: state[1] for state, path in listed if state != "??" or work(path)})
             return self._git("write-tree", "--missing-ok").decode().strip()
 
     def _git(self, *arguments: str, stdin: bytes = b"") -> bytes:
-        return git(self._top, *arguments, stdin=stdin, variables=self._variables)
+        return git(self._top, *arguments, stdin=stdin, variables=self._variables, settings=self._settings)
 
-    def _mirror(self, folder: Path, head: str) -> None:
-        self._store.lay_out(folder, head)
+    def _mirror(self, folder: Path, branch: Branch) -> None:
+        self._store.lay_out(folder, branch.commit)
         self._variables |= {"GIT_DIR": str(folder), "GIT_WORK_TREE": str(self._top)}
-        if not (theirs := git_folder(self._top)):
-            raise Failure(f"{self._top} is no longer a checkout")
+        theirs = git_folder(self._top)
+        # With the reftable format, the HEAD file always holds `.invalid`.
+        heads = [os.fsencode(f"ref: refs/heads/{name}") for name in (branch.name, ".invalid")]
+        if not theirs or (theirs / "HEAD").read_bytes().strip() not in heads:
+            raise Failure(f"{self._top.name} has just left branch {branch.name}")
         for source in (theirs / "index", *theirs.glob("sharedindex.*")):
             if source.is_file():
                 # Git trusts an entry's stat only if the index is newer, so the copy keeps its time.
@@ -78,8 +82,10 @@ class _Snapshot:
             if (source := self._store.repo.common / name).is_file():
                 shutil.copyfile(source, folder / name)
 
-    def _add(self, paths: list[str]) -> None:
+    def _add(self, states: dict[str, str]) -> None:
+        paths = [path for path, state in states.items() if state != " "]
         files = {path: status for path in paths if (status := _regular(self._top / path))}
+        deleted = [path for path in paths if states[path] == "D" and path not in files]
         filters = self._filters(list(files))
         untouched = self._as_indexed(files, filters)
         entries = {}
@@ -90,8 +96,9 @@ class _Snapshot:
                 entries[path] = self._entry(path, status, self._lfs_pointer)
             elif status.st_size > LARGE_BYTES:
                 entries[path] = self._entry(path, status, self._hash_only)
-        # Deletions go first, so that a file can take a folder's place.
-        plain = sorted({*paths} - entries.keys() - untouched, key=lambda path: (path in files, path))
+        if deleted:
+            self._git("update-index", "--force-remove", "-z", "--stdin", stdin=records(deleted))
+        plain = sorted({*paths} - entries.keys() - untouched - {*deleted})
         if plain:
             self._git("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=records(plain))
         if entries:

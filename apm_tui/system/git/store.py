@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from apm_tui.system.files import Stamp, stamp_of
 from apm_tui.system.git.repository import Repo
 from apm_tui.system.git.runner import NO_USER_CONFIG, fields, git, records
 
@@ -24,7 +25,7 @@ _SIGNATURE = {
     for role in ("AUTHOR", "COMMITTER")
     for name, value in (("NAME", "apm-tui"), ("EMAIL", "apm-tui@localhost"), ("DATE", "@0 +0000"))
 }
-_SETTINGS = {"core.quotePath": "false", "core.compression": "1", "core.safecrlf": "false"}
+SETTINGS = {"core.quotePath": "false", "core.compression": "1", "core.attributesFile": os.devnull}
 
 
 class Entry(NamedTuple):
@@ -44,6 +45,7 @@ class Change(NamedTuple):
 class Store:
     def __init__(self, repo: Repo, parent: Path) -> None:
         self.repo = repo
+        self._stamps = self._settings_stamps()
         self.config = repo.config()
         self.object_format = self.config.get("extensions.objectformat", "sha1")
         self.folder = Path(tempfile.mkdtemp(dir=parent))
@@ -51,6 +53,12 @@ class Store:
         self.large: dict[str, int] = {}  # the sizes of blobs that were hashed and not stored
         self.hashed: dict[object, str] = {}  # a large file's blob, by its path and stat
         self.lenders: list[Path] = []
+        self.variables = {
+            **NO_USER_CONFIG,
+            **_SIGNATURE,
+            "GIT_DIR": str(self.folder),
+            "GIT_OBJECT_DIRECTORY": str(self.objects),
+        }
         self._lock = threading.Lock()
         self.lay_out(self.folder, "ref: refs/heads/none")
         (self.objects / "info").mkdir(parents=True)
@@ -64,8 +72,25 @@ class Store:
         if self.object_format == "sha256":
             config += "repositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n"
         (folder / "config").write_bytes(config.encode())
+        self.copy_shallow(folder)
+
+    def copy_shallow(self, folder: Path) -> None:
+        """Where the history of a shallow clone ends."""
         if (shallow := self.repo.common / "shallow").is_file():
             shutil.copyfile(shallow, folder / "shallow")
+        else:
+            (folder / "shallow").unlink(missing_ok=True)
+
+    def refresh(self) -> None:
+        """Take up a change to the repository's config or depth."""
+        with self._lock:
+            if (stamps := self._settings_stamps()) != self._stamps:
+                self._stamps, self.config = stamps, self.repo.config()
+                self.copy_shallow(self.folder)
+
+    def _settings_stamps(self) -> list[Stamp]:
+        files = (self.repo.common / "config", self.repo.common / "shallow")
+        return [stamp_of(file.stat()) for file in files if file.exists()]
 
     def borrow(self, objects: Path) -> None:
         with self._lock:
@@ -75,18 +100,13 @@ class Store:
                 draft.write_bytes(records(map(str, self.lenders), "\n"))
                 draft.replace(self.objects / "info/alternates")
 
-    def variables(self, settings: Mapping[str, str]) -> dict[str, str]:
-        chosen = {**_SETTINGS, **settings}
-        variables = {**NO_USER_CONFIG, **_SIGNATURE, "GIT_CONFIG_COUNT": str(len(chosen))}
-        for place, (name, value) in enumerate(chosen.items()):
-            variables |= {f"GIT_CONFIG_KEY_{place}": name, f"GIT_CONFIG_VALUE_{place}": value}
-        return variables | {"GIT_DIR": str(self.folder), "GIT_OBJECT_DIRECTORY": str(self.objects)}
-
     def run(
         self, *arguments: str, stdin: bytes = b"", accept: Collection[int] = (0,), **variables: str
     ) -> bytes:
-        ours = self.variables({"core.attributesFile": os.devnull})
-        return git(self.folder, *arguments, stdin=stdin, variables=ours | variables, accept=accept)
+        variables = self.variables | variables
+        return git(
+            self.folder, *arguments, stdin=stdin, variables=variables, settings=SETTINGS, accept=accept
+        )
 
     def words(self, *arguments: str, stdin: bytes = b"", accept: Collection[int] = (0,)) -> list[str]:
         return self.run(*arguments, stdin=stdin, accept=accept).decode().split()
