@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from apm_tui.core.diff import Diff
 from apm_tui.core.errors import Failure
 from apm_tui.core.work import Mark, Part, Subject, Work
-from apm_tui.mediator.works_records import Records
+from apm_tui.mediator.works_records import Records, references
 from apm_tui.mediator.works_signs import Watched, counterpart, differs, sign_since
 from apm_tui.mediator.works_stores import Stores
 from apm_tui.mediator.workspace import Workspace
@@ -40,8 +40,8 @@ class Works:
     def locate(self, subject: Subject) -> Work:
         """The work as it is now. Never raises: `Work.missing` says what stood in the way."""
         try:
-            if remote := _remote(subject):
-                return Work(remote=remote)
+            if remotes := [ref.remote for ref in references(subject) if ref.remote]:
+                return Work(remote=remotes[0])
             work = self._find(subject, self._sites())
             parts = [
                 part._replace(mark=part.mark._replace(content=self._content_of(part))) for part in work.parts
@@ -161,7 +161,7 @@ class Works:
     def sign_of_work(self, subject: Subject, since: float) -> str:
         """Words for commits or edits on the Task's own branch after that time; empty if there are none."""
         try:
-            sites = {} if subject.stage else self._sites()
+            sites = self._sites() if references(subject) else {}
             parts = self._finder(subject).on_branches([*sites.values()]) if sites else []
         except (Failure, OSError, ValueError):
             return ""
@@ -215,7 +215,18 @@ class Works:
         return Leftovers(self._workspace)
 
     def _sites(self) -> dict[str, "Site"]:
-        return {repo.name: self._site(repo.name) for repo in self._stores.repositories()}
+        """A clone that merely lies in the workspace may be unreadable without hiding the project's work."""
+        sites, failure = {}, None
+        for repo in self._stores.repositories():
+            try:
+                sites[repo.name] = self._site(repo.name)
+            except Failure as error:
+                if repo.expected and not repo.inner:
+                    raise
+                failure = error
+        if failure and not sites:
+            raise failure
+        return sites
 
     def _site(self, repository: str) -> "Site":
         from apm_tui.mediator.works_site import Site
@@ -235,11 +246,6 @@ class Works:
 
     def _read_diff(self, repository: str, old: str, new: str, ignore_space: bool) -> Diff:
         return self._comparison(repository, old, new).diff(ignore_space)
-
-
-def _remote(subject: Subject) -> str:
-    owners = () if subject.stage else (subject.message, *subject.tasks)
-    return next((owner.work.remote for owner in owners if owner and owner.work.remote), "")
 
 
 def _end(part: Part) -> str:

@@ -9,18 +9,12 @@ from apm_tui.core.text import listed
 from apm_tui.core.work import Mark, Part, Subject, Work
 from apm_tui.mediator.works_branch import branch_part, gone_part
 from apm_tui.mediator.works_leftovers import Leftovers
-from apm_tui.mediator.works_records import Records
+from apm_tui.mediator.works_records import Records, references
 from apm_tui.mediator.works_site import Site
 from apm_tui.system.git import history
 from apm_tui.system.git.repository import Branch
 
 _UNNAMED = "No branch is named for this work"
-
-
-def _references(subject: Subject) -> list[WorkRef]:
-    """The message's own first."""
-    own = [subject.message.work] if subject.message else []
-    return [ref for ref in (*own, *(task.work for task in subject.tasks)) if any(ref)]
 
 
 def with_files(site: Site, branch: Branch, part: Part, leftovers: Leftovers) -> Part:
@@ -47,7 +41,7 @@ class Finder:
         self._records = records
         self._leftovers = leftovers
         self._ids = [task.id for task in subject.tasks]
-        self._refs = _references(subject)
+        self._refs = references(subject)
         self._done = bool(subject.tasks) and all(task.status == "done" for task in subject.tasks)
         self._other_tasks = [task for task in snapshot.tasks if task.id not in self._ids]
 

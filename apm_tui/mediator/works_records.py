@@ -1,4 +1,4 @@
-"""What the journal knows of where some work was."""
+"""Where some work is said to be, and where the journal saw it."""
 
 import time
 from collections.abc import Sequence
@@ -6,8 +6,15 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from apm_tui.core.errors import Refusal
+from apm_tui.core.model import WorkRef
 from apm_tui.core.work import Mark, Subject
 from apm_tui.mediator.workspace import Workspace
+
+
+def references(subject: Subject) -> list[WorkRef]:
+    """The message's own first. A Stage has none: its work is on the base branch."""
+    owners = () if subject.stage else (subject.message, *subject.tasks)
+    return [owner.work for owner in owners if owner and any(owner.work)]
 
 
 class Record(NamedTuple):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from apm_tui.core.errors import Failure
-from apm_tui.core.model import Snapshot, Task
+from apm_tui.core.model import Repository, Snapshot, Task
 from apm_tui.core.work import Commit, Mark, Part
 from apm_tui.system.git import history
 from apm_tui.system.git.history import Logged
@@ -15,7 +15,7 @@ from apm_tui.system.git.runner import tracks
 from apm_tui.system.git.store import Store
 
 _USUAL_BASES = ("main", "master")
-_RARER_BASES = ("develop", "trunk")
+_RARER_BASES = ("develop", "dev", "trunk")
 _MAINLINE_COMMITS = 5000
 
 
@@ -32,7 +32,7 @@ class Site:
         self.store = store
         self.repo = store.repo
         self.branches = self.repo.branches()
-        self._snapshot = snapshot
+        self.base = self._base(snapshot.repositories)
 
     def branch(self, name: str) -> Branch | None:
         return self.branches.get(name.removeprefix("refs/heads/"))
@@ -53,9 +53,7 @@ class Site:
             return self.branch(name) or Branch(name, nothing, self.store.tree_of(nothing), self.repo.top)
         return None
 
-    @cached_property
-    def base(self) -> Branch:
-        rows = self._snapshot.repositories
+    def _base(self, rows: Sequence[Repository]) -> Branch:
         folders = {self.repo.name.casefold(), self.repo.top.name.casefold()}
         own = [row for row in rows if row.name.removeprefix("./").strip("/").casefold() in folders]
         # A row that is no folder's name is a label, and may be for any repository.

@@ -30,7 +30,7 @@ def stage_work(
     parts, traced, open_ended = [], set(), False
     for site in sites:
         spans = _spans(site, tasks, records)
-        if not (spans or site.tracks_workspace):
+        if not (spans or (site.repo.expected and site.tracks_workspace)):
             continue
         traced |= spans.keys()
         start = max((span.start for span in spans.values()), default=0)

@@ -1,6 +1,8 @@
 import pytest
 
 from apm_tui.core.model import Repository, WorkRef
+from apm_tui.core.work import Subject
+from apm_tui.mediator.works import Works
 from tests.support.works import Scene, commit, edits, git, numbered, start_repository, write
 
 
@@ -211,6 +213,33 @@ def test_several_repositories_give_several_parts(tmp_path):
     git(tmp_path, "apply", stdin=scene.diff().patch.encode())
     assert (api / "b/a b/é.py").exists()
     assert (web / 'ma"in.py').exists()
+
+
+def test_a_stray_clone_hides_nothing_and_is_no_part_of_a_stage(scene):
+    commit(scene.begin(), {"a.py": "a\n"})
+    start_repository(scene.root / "reference")
+    pinned = start_repository(scene.root / "pinned")
+    git(pinned, "switch", "-q", "--detach")
+    git(pinned, "branch", "-qD", "main")
+    assert scene.paths() == ["a.py"]
+    assert [mark.repository for mark in scene.locate("stage/1").marks] == ["."]
+
+
+def test_a_project_from_prompt_to_closure(project):
+    project.finish("1.1", {"price.py": "x = 1\n"})
+    workspace = project.workspace()
+    works = Works(workspace)
+
+    def paths(stage=None):
+        subject = Subject("task/1.1", "", workspace.read().tasks[:1], stage=stage)
+        work = works.locate(subject)
+        works.remember(subject, work)
+        return [file.path for file in works.diff(work).files]
+
+    assert paths() == ["price.py"]
+    project.merge("1.1")
+    project.close_stage("1")
+    assert paths() == paths(workspace.snapshot.stages[0]) == ["price.py"]
 
 
 def test_a_workspace_in_a_subfolder(tmp_path):

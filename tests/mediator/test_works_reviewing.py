@@ -1,4 +1,5 @@
 import os
+import shutil
 import time
 
 import pytest
@@ -122,6 +123,21 @@ def test_ignored_outputs_exist(scene):
     write(scene.begin(), {".gitignore": "dist/\n", "dist/app.js": "x", "src/a.py": "a\n"})
     asked = ["dist/app.js", "src/", "./src/a.py", "gone.py", "/etc", "../.."]
     assert scene.works.existing(scene.locate(), asked) == {"dist/app.js", "src/", "./src/a.py"}
+
+
+def test_a_git_without_merge_tree_leaves_conflicts_unknown_and_since_usable(scene, tmp_path, monkeypatch):
+    folder = scene.begin()
+    commit(folder, {"a.py": "first\n"})
+    bounced = scene.locate()
+    commit(scene.root, {"base.py": "x\n"})
+    old = f'#!/bin/sh\ncase "$*" in *merge-tree*) exit 129;; esac\nexec {shutil.which("git")} "$@"\n'
+    write(tmp_path, {"bin/git": old})
+    (tmp_path / "bin/git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    assert scene.works.conflicts(bounced) is None
+    git(folder, "rebase", "main")
+    commit(folder, {"a.py": "second\n"})
+    assert edits(scene.works.since(scene.locate(), bounced.marks)) == ["-first", "+second"]
 
 
 def test_signs_of_work(scene):

@@ -37,6 +37,7 @@ class Repo(NamedTuple):
     top: Path
     common: Path  # the folder of its objects and refs
     inner: str = ""  # with a closing slash: the way down to the workspace root, where that is a subfolder
+    expected: bool = True  # false for a clone that nobody named, inside the root's own repository
 
     def shown(self, path: str) -> str:
         """A path of this repository, as seen from the workspace root."""
@@ -139,9 +140,12 @@ def find_repositories(root: Path, named: Iterable[str]) -> list[Repo]:
     below = [*_folders(root), *(each for name in _GROUPING_FOLDERS for each in _folders(root / name))]
     # A `.git` file is a submodule or a worktree, which counts only where the agents name it.
     clones = [top for top in below if os.path.isdir(top / ".git")]
-    for top in (*clones, *(root / name for name in named)):
-        if (folder := git_folder(top)) and (top := top.resolve()).is_relative_to(root):
-            found.setdefault(_common(folder), Repo(top.relative_to(root).as_posix(), top, _common(folder)))
+    expected = [root / name for name in named]
+    at_root = any(repo.top == root for repo in found.values())
+    for place in (*clones, *expected):
+        if (folder := git_folder(place)) and (top := place.resolve()).is_relative_to(root):
+            name, common = top.relative_to(root).as_posix(), _common(folder)
+            found.setdefault(common, Repo(name, top, common, expected=place in expected or not at_root))
     return list(found.values())
 
 
