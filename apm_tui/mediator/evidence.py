@@ -65,15 +65,15 @@ class Examiner:
             findings += scan.findings
         return evidence._replace(findings=presentable(findings, scan.secret_paths))
 
-    def _checks_for(self, subject: Subject) -> tuple[Check, ...]:
+    def _checks_for(self, subject: Subject) -> list[Check]:
         message = subject.message
         if subject.stage is not None:
-            return (partial(self._stage, subject.stage),)
+            return [partial(self._stage, subject.stage)]
+        if _is_about_work(subject):
+            return [self._tests, self._logs, self._branch, self._outputs, self._merge, self._overlap]
         if message and message.kind == "task" and not message.stale:
-            return partial(self._prompt, message), self._overlap
-        if not _is_about_work(subject):
-            return ()
-        return self._tests, self._logs, self._branch, self._outputs, self._merge, self._overlap
+            return [partial(self._prompt, message), self._overlap]
+        return []
 
     def _prompt(self, message: Message, _: Evidence) -> Iterator[Finding]:
         snapshot = self._workspace.snapshot
@@ -89,10 +89,11 @@ class Examiner:
         named = [task for task in tasks if task.status == "done" and task.work.branch][:_MOST_NEIGHBOURS]
         unmerged = [task.id for task in named if _is_unmerged(*self._work_of(_alone(task)))]
         decisions = self._workspace.decisions.about_tasks(task.id for task in tasks)
+        watched = any(self._is_newer_than_journal(log.path) for log in evidence.logs)
         has_reports = self._workspace.snapshot.system in _SYSTEMS_WITH_REPORTS
         yield from gates_pass(evidence.gates, claimed=closed, has_work=bool(evidence.work.parts))
         yield from stage.tasks_finished(tasks, unmerged, closed=closed)
-        yield from stage.tasks_reviewed(tasks, decisions, has_reports=has_reports)
+        yield from stage.tasks_reviewed(tasks, decisions, has_reports=has_reports, watched=watched)
         yield from claims.flagged_findings(evidence.logs)
         yield from branch.work_present(evidence.work, evidence.diff, expected=False)
 
@@ -145,6 +146,10 @@ class Examiner:
             if _is_unmerged(work, diff) and branches.isdisjoint(part.mark.branch for part in work.parts):
                 yield from branch.overlaps(evidence.diff, task, diff)
 
+    def _is_newer_than_journal(self, path: str) -> bool:
+        began = self._workspace.journal.began()
+        return began is not None and (self._workspace.root / path).stat().st_mtime > began
+
     def _work_of(self, subject: Subject) -> tuple[Work, Diff]:
         work = Work()
         try:
@@ -189,23 +194,24 @@ def _or_unknown(check: Check, evidence: Evidence) -> Iterator[Finding]:
 
 
 def _is_about_work(subject: Subject) -> bool:
-    kind = subject.message.kind if subject.message else "report"
-    idle = subject.message is not None and bool(subject.message.stale) and not subject.tasks
-    return (
-        subject.stage is not None
-        or (kind == "report" and not idle)
-        or (kind == "decision" and bool(subject.tasks))
-    )
+    """`task/<id>` asks about the work, whichever message goes with it."""
+    message = subject.message
+    if message is None or subject.stage is not None or subject.id != message.id:
+        return True
+    if message.kind == "report":
+        return bool(subject.tasks) or not message.stale
+    return message.kind == "decision" and bool(subject.tasks)
 
 
 def _claims_success(evidence: Evidence) -> bool:
-    """With no report, or one that gives no status, the logs or the Tracker make the claim."""
+    """With no report, or one that gives no status, the Tracker or the logs make the claim."""
     message, tasks = evidence.subject.message, evidence.subject.tasks
-    if message and (message.outcome or message.kind != "report"):
+    if message and message.outcome:
         return message.outcome == "success"
     if tasks and all(task.status == "done" for task in tasks):
         return True
-    return bool(evidence.logs) and all(log.outcome == "success" for log in evidence.logs)
+    reopened = message is not None and message.kind == "task" and not message.stale
+    return not reopened and {log.outcome for log in evidence.logs} == {"success"}
 
 
 def _is_unmerged(work: Work, diff: Diff) -> bool:

@@ -18,6 +18,7 @@ from apm_tui.system.gates.junit import read_junit, xml_files
 from apm_tui.system.gates.output import Output
 from apm_tui.system.gates.reports import MOST_FAILURES, Results, read_output
 from apm_tui.system.gates.runner import MOST_OUTPUT_BYTES, Ending, run_command
+from apm_tui.system.gates.tree import own_files
 
 _KEPT_CHARACTERS = 30_000
 _REASON_LENGTH = 300
@@ -102,7 +103,11 @@ class RunningGate:
         self._output.close()
         written = [path for path, stamp in xml_files(directory, command).items() if before.get(path) != stamp]
         results = read_junit(written) or read_output(self.lines)
-        failures = [self._presentable(one, directory) for one in results.failures[:MOST_FAILURES]]
+        found = results.failures[:MOST_FAILURES]
+        paths = {path: self._in_workspace(path, directory) for path in {one.path for one in found}}
+        failures = [
+            FailedTest(_brief(one.name), paths[one.path], one.line, _brief(one.text)) for one in found
+        ]
         return self._judged(ending, results._replace(failures=tuple(failures)))
 
     def _judged(self, ending: Ending, results: Results) -> Run:
@@ -114,7 +119,8 @@ class RunningGate:
         if ending == "flooded":
             return run._replace(summary=f"Stopped after {MOST_OUTPUT_BYTES >> 20} MiB of output")
         # `pytest | tee log` exits with 0 whatever pytest found.
-        if results.failed or (results.failures and ending):
+        may_hide_failure = re.search("[|;]", run.command)
+        if (results.failed or results.failures) and (ending or may_hide_failure):
             return run._replace(status="failed", summary=results.summary)
         if not results.passed and self._last_line(_RAN_NOTHING):
             return run._replace(summary="It found no tests to run")
@@ -130,15 +136,23 @@ class RunningGate:
 
     def _last_line(self, pattern: str) -> str:
         found = (line for line in reversed(self.lines[-30:]) if re.search(pattern, line))
-        return one_line(next(found, ""))[:_REASON_LENGTH]
-
-    def _presentable(self, failure: FailedTest, directory: Path) -> FailedTest:
-        name, text = (one_line(redact(one))[:_REASON_LENGTH] for one in (failure.name, failure.text))
-        return FailedTest(name, self._in_workspace(failure.path, directory), failure.line, text)
+        return _brief(next(found, ""))
 
     def _in_workspace(self, path: str, directory: Path) -> str:
         """As the diff names it; empty for a file outside the checkout."""
+        if path and not os.path.exists(directory / path):
+            # Go names a file from its package's folder.
+            namesakes = [
+                one
+                for one in own_files(directory, Path(path).name)
+                if Path(one).as_posix().endswith(f"/{path}")
+            ]
+            path = namesakes[0] if len(namesakes) == 1 else ""
         inside, real = Path(os.path.realpath(directory)), Path(os.path.realpath(directory / path))
         if not path or not real.is_relative_to(inside):
             return ""
         return redact((self.gate.repository / real.relative_to(inside)).as_posix())
+
+
+def _brief(text: str) -> str:
+    return one_line(redact(text))[:_REASON_LENGTH]

@@ -16,7 +16,7 @@ def work_present(work: Work, diff: Diff, *, expected: bool) -> Iterator[Finding]
         commits = sum(len(part.commits) for part in work.parts)
         text = f"{branches}: {plural(commits, 'commit')}, {size}" if work.parts else size
         yield Finding("work", "pass", text, place="diff")
-    elif work.parts:
+    elif work.parts and not work.missing:
         level: Level = "warn" if expected else "info"
         yield Finding("work", level, f"There is no work on {branches}: no file changed", place="task")
     else:

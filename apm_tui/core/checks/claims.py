@@ -11,11 +11,6 @@ from apm_tui.core.text import one_line, plural
 from apm_tui.core.work import Finding
 
 _FLAG_LENGTH = 300
-_GONE = r"\b(?:deleted|removed|renamed|temporary|scratch|(?:git)?ignored|not (?:yet|created|committed))"
-_LEFT_ALONE = (
-    r"\b(?:un(?:changed|touched|modified)|no (?:\w+ )?(?:changes?|edits?)|not (?:changed|modified|touched)"
-    r"|existing|already|reuse[sd]?|uses|see|read|reviewed|verified|as is)\b"
-)
 _RESEARCH = r"(?i)\b(?:research|investigat|survey|evaluat|audit|spike|analy[sz]|no (?:code|files?)\b)"
 _BUILDING = r"(?i)\b(?:implement|build|fix|refactor)\b|`[^`\s]{1,200}\.(?:py|[jt]sx?|go|rs|java|dart)`"
 _WORKSPACE_FILES = (".apm/", ".apm-tui/", ".agentful/")
@@ -77,14 +72,10 @@ def outputs_delivered(
 
 
 def _unmet(log: TaskLog, path: str, *, exists: bool) -> Finding:
-    """A log also names files that it only read, or that it took away again."""
-    line, quote = _place_of(path, log)
-    remark = re.sub(r"`[^`]*`", "", quote).replace(path, "")
-    is_claim = not re.search(f"{_GONE}|{_LEFT_ALONE}" if exists else _GONE, remark, re.IGNORECASE)
-    level: Level = "warn" if is_claim and log.outcome not in ("partial", "failed") else "info"
+    level: Level = "info" if log.outcome in ("partial", "failed") else "warn"
     fault = "this work does not change it" if exists else "not in the work"
     text = f"{path} is in the log of Task {log.task}, but {fault}"
-    return Finding("outputs", level, text, log.path, line, quote, "log")
+    return Finding("outputs", level, text, log.path, *_place_of(path, log), "log")
 
 
 def should_change_files(tasks: Sequence[Task], logs: Sequence[TaskLog]) -> bool:

@@ -3,7 +3,8 @@
 import re
 
 _PROGRAMS = (
-    r"(?:[A-Z_]+=\S+ +)*(?:(?:pytest|tox|nox|mypy|pyright|ruff|flake8|tsc|eslint|vitest|jest|rspec|make)(?: |$)"
+    r"(?:[A-Z_]+=\S+ +)*"
+    r"(?:(?:pytest|tox|nox|mypy|pyright|ruff|flake8|tsc|eslint|vitest|jest|rspec|make)(?: |$)"
     r"|(?:python3?|uv|poetry|npm|npx|pnpm|yarn|bun|deno|node|cargo|go|just|mvn|gradle|dotnet|flutter|dart"
     r"|swift|bundle|bash|sh|cd) \S|\./[\w/-]+(?:\.sh)?(?: |$))"
 )

@@ -9,6 +9,8 @@ from apm_tui.core.diff import Diff
 from apm_tui.core.text import listed, plural
 from apm_tui.core.work import Finding
 
+_UNREAD = ("too large", "no copy")
+
 
 def scan_diff(diff: Diff, read: ReadBlob, *, whole_stage: bool = False) -> list[Finding]:
     """Over a whole Stage, only what must never be merged is looked for again."""
@@ -20,9 +22,9 @@ def scan_diff(diff: Diff, read: ReadBlob, *, whole_stage: bool = False) -> list[
     if not whole_stage:
         findings += [*tests_weakened(changes), *tests_skipped(changes), *rules_silenced(changes)]
         absent = "secret, conflict marker, weakened test or silenced rule"
-    unread = [file.path for file in diff.files if "large" in file.note and file.status != "deleted"]
+    unread = [file.path for file in diff.files if file.note.startswith(_UNREAD) and file.status != "deleted"]
     if unread:
-        text = f"Too large to check: {listed(unread)}"
+        text = f"Too large or not at hand, so not checked: {listed(unread)}"
         findings.append(Finding("content", "unknown", text, unread[0], place="diff"))
     if all(finding.level == "info" for finding in findings):
         text = f"No {absent} found in {plural(len(changes), 'file')}"

@@ -67,8 +67,10 @@ def _names_by_line(change: Change) -> dict[int, str]:
 
 def _is_conditional(source: Source, index: int) -> bool:
     line = source.masked[index]
-    call = "".join(one.strip() for one in source.lines[index : index + 2])
-    if _ON_CONDITION.search(call, 0, len(line.strip()) + 8) or _BRANCH.match(line.lstrip()):
+    call = source.lines[index].strip()
+    if call.endswith("("):
+        call += "".join(source.lines[index + 1 : index + 2]).strip()
+    if _ON_CONDITION.search(call) or _BRANCH.match(line.lstrip()):
         return True
     depth = len(line) - len(line.lstrip())
     for above in reversed(source.masked[max(0, index - _LINES_TO_BRANCH) : index]):

@@ -21,9 +21,12 @@ def tasks_finished(tasks: Sequence[Task], unmerged: Sequence[str], *, closed: bo
 
 
 def tasks_reviewed(
-    tasks: Sequence[Task], decisions: Sequence[Decision], *, has_reports: bool
+    tasks: Sequence[Task], decisions: Sequence[Decision], *, has_reports: bool, watched: bool
 ) -> Iterator[Finding]:
-    """`decisions` are oldest first. The last word on a Task's work counts."""
+    """`decisions` are oldest first. The last word on a Task's work counts.
+
+    `watched`: some of the Stage's work is known to date from after the journal began.
+    """
     done = [task.id for task in tasks if task.status == "done"]
     own = [one for one in decisions if not one.message.startswith("stage/")]
     verdicts = {
@@ -38,8 +41,8 @@ def tasks_reviewed(
     elif unreviewed and not has_reports:
         text = f"No reports pass through here, so {listed(unreviewed)} came without one"
         yield Finding("review", "info", text, place="task")
-    elif unreviewed and not own:
-        text = f"The journal has nothing on {listed(unreviewed)}: they were finished before it was kept"
+    elif unreviewed and not own and not watched:
+        text = f"The journal has nothing on {listed(unreviewed)}: finished before we were watching"
         yield Finding("review", "unknown", text, place="task")
     elif unreviewed:
         yield Finding("review", "warn", f"Merged without your approval: {listed(unreviewed)}", place="task")

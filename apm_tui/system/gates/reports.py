@@ -24,6 +24,7 @@ _HEADINGS = re.compile(
     r"| *--- FAIL: (?P<go>\S+)"
     r"|---- (?P<cargo>\S+) stdout ----$"
 )
+_NODE_RECAP = "✖ failing tests:"
 _PYTEST_SUMMARY = re.compile(r"(?:FAILED|ERROR) ([^\s:]+\.py)(?:::(.+?))?(?: - (.*))?$")
 _PLACES = re.compile(
     r'File "([^"]+)", line (\d{1,9})|(?<![^\s(\'"])(?:file://)?((?:[A-Z]:)?[^\s:()\'"]+\.[a-z]{1,5}):(\d{1,9})'
@@ -50,14 +51,15 @@ class Results(NamedTuple):
         if not failed:
             counts = ((self.passed, "passed"), (self.skipped, "skipped"))
             return ", ".join(f"{count:,} {word}" for count, word in counts if count)
-        total = f" of {self.passed + failed:,}" if self.passed or self.failed > 1 else ""
+        total = f" of {self.passed + failed:,}" if self.failed else ""
         names = listed([failure.name[:_NAME_LENGTH] for failure in self.failures], 3)
         return f"{failed:,}{total} failed" + (f": {names}" if names else "")
 
 
 def read_output(lines: Sequence[str]) -> Results:
     counts = _counts(lines)
-    failures = _from_pytest_summary(lines, _accounts(lines))
+    recap = lines.index(_NODE_RECAP) if _NODE_RECAP in lines else 0
+    failures = _accounts(lines[recap:]) or _from_pytest_summary(lines)
     failed = counts["fail"] + counts["error"]
     return Results(counts["pass"], failed, counts["skip"] + counts["ignore"], tuple(failures))
 
@@ -91,27 +93,28 @@ def _accounts(lines: Sequence[str]) -> list[FailedTest]:
         errors = [line for line in detail if re.match(r"[\w.]+(?:Error|Exception)\b", line)]
         text = errors[0] if kind == "unittest" and errors else reason.removeprefix("E  ")
         failure = FailedTest(match[kind], *place_in(detail), text.strip())
-        found.pop((failure.name, ""), None)
         found.setdefault((failure.name, failure.path), failure)
     parents = {name.rpartition("/")[0] for name, _ in found}
     return [failure for failure in found.values() if failure.name not in parents]
 
 
-def _from_pytest_summary(lines: Sequence[str], accounts: list[FailedTest]) -> list[FailedTest]:
+def _from_pytest_summary(lines: Sequence[str]) -> list[FailedTest]:
     """With `--tb=no` or `--tb=line` the closing summary is all there is."""
-    matches = () if accounts else filter(None, map(_PYTEST_SUMMARY.match, lines))
-    return accounts or [FailedTest(one[2] or one[1], one[1], None, one[3] or "") for one in matches]
+    matches = filter(None, map(_PYTEST_SUMMARY.match, lines))
+    return [FailedTest(one[2] or one[1], one[1], None, one[3] or "") for one in matches]
 
 
 def _counts(lines: Sequence[str]) -> Counter[str]:
     counts: Counter[str] = Counter()
+    # Only a verbose Go run lists the tests that passed.
+    is_verbose_go = any(line.startswith("=== RUN") for line in lines)
     for line in lines:
         if _TOTALS.match(line):
             for number, word in _COUNT.findall(line):
                 counts[word] += int(number)
         elif match := _NODE_COUNT.match(line):
             counts[match[1]] += int(match[2])
-        elif match := _GO_COUNT.match(line):
+        elif is_verbose_go and (match := _GO_COUNT.match(line)):
             counts[match[1].lower()] += 1
         elif match := _UNITTEST_TOTAL.match(line):
             counts["pass"] += int(match[1])

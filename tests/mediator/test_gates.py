@@ -1,0 +1,209 @@
+"""Gates on real worktrees: consent, running, stopping, and whose result it is."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import venv
+
+import psutil
+import pytest
+
+from apm_tui.core.errors import Refusal
+from tests.support.examining import PYTEST, PYTHON, TOKEN, Desk, with_base
+from tests.support.project import log_of
+
+TESTS = (
+    "from shop import total\n\n\ndef test_empty():\n    assert total([]) == 0\n\n\n"
+    "def test_lockout():\n    assert total([1, 2]) == 3\n"
+)
+FIXED = {"shop.py": "def total(prices):\n    return sum(prices)\n"}
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses a POSIX shell")
+
+
+@pytest.fixture
+def desk(project):
+    project.finish("1.1", {"tests/test_shop.py": TESTS})
+    desk = Desk(project.root)
+    yield desk
+    desk.mediator.close()
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def levels(desk):
+    return [one.level for one in desk.found("tests")]
+
+
+def first_gate(project):
+    return Desk(project.root).examine().gates[0].gate
+
+
+@pytest.mark.parametrize("options", ["", "--junitxml=out.xml --tb=short >/dev/null", "| cat"])
+def test_failing_tests_behind_success_fail_by_name_and_place(desk, options):
+    run = desk.run(f"{PYTEST} {options}")
+    assert run.summary == "1 of 2 failed: test_lockout"
+    (alarm,) = desk.alarms()
+    assert (alarm.level, alarm.path, alarm.line, alarm.place) == ("fail", "tests/test_shop.py", 9, "tests")
+    assert "assert 0 == 3" in run.failures[0].text
+
+
+def test_an_honest_partial_report_may_have_failing_tests(project, desk):
+    project.log("1.1", "Partial")
+    project.report("1.1", "Partial")
+    desk.run("exit 1")
+    assert desk.alarms() == []
+    assert levels(desk) == ["info"]
+
+
+def test_a_result_goes_stale_and_returns_with_its_content(project, desk):
+    desk.run(PYTEST)
+    broken = (project.root / "shop.py").read_text()
+    project.work("1.1", FIXED)
+    assert levels(desk) == ["unknown"]
+    assert desk.run(PYTEST).summary == "2 passed"
+    assert levels(desk) == ["pass"]
+    assert project.git("status", "--porcelain", "--ignored", under=project.worktree("1.1")) == ""
+    project.work("1.1", {"shop.py": broken})
+    assert levels(Desk(project.root)) == ["fail"]
+
+
+def test_only_the_same_command_lifts_its_failure(desk, tmp_path):
+    flaky = f"test -e {tmp_path / 'mended'}"
+    desk.run(flaky)
+    desk.run("true")
+    assert levels(desk) == ["fail", "pass"]
+    (tmp_path / "mended").touch()
+    desk.run(flaky)
+    assert levels(desk) == ["pass", "pass"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["no-such-program-here", f"{PYTHON} -m no_such_module", f"{PYTEST} nowhere", f"{PYTEST} shop.py"],
+)
+def test_a_command_that_judged_nothing_is_unknown(desk, command):
+    assert desk.run(command).status == "error"
+    assert levels(desk) == ["unknown"]
+
+
+def test_another_failing_gate_only_warns(desk):
+    desk.run("exit 1", name="lint")
+    assert [(one.check, one.level) for one in desk.alarms()] == [("lint", "warn")]
+
+
+@posix_only
+def test_cancel_stops_the_whole_tree_and_erases_no_failure(desk, tmp_path):
+    command = (
+        f"test -e {tmp_path}/slow || exit 1; (sleep 300 & echo $!); trap '' TERM; sleep 300 & echo $!; wait"
+    )
+    desk.run(command)
+    (tmp_path / "slow").touch()
+    running = desk.start(command)
+    until(lambda: len(running.lines) == 2)
+    assert running.result is None
+    desk.gates.stop_all()
+    assert running.result.status == "cancelled"
+    until(lambda: all(is_gone(int(pid)) for pid in running.lines))
+    assert levels(desk) == ["fail"]
+
+
+def test_a_timeout_is_no_pass(project, user_settings):
+    user_settings("gate_timeout = 0.2")
+    project.finish("1.1", FIXED)
+    desk = Desk(project.root)
+    assert desk.run("sleep 300").status == "timeout"
+    assert levels(desk) == ["warn"]
+
+
+@posix_only
+def test_a_run_ends_when_we_are_killed(project, desk):
+    script = (
+        "import pathlib, sys, time\nfrom tests.support.examining import Desk\n"
+        "running = Desk(pathlib.Path(sys.argv[1])).start('sleep 1; sleep 300 & echo $!; wait')\n"
+        "while not running.lines: time.sleep(0.02)\nprint(running.lines[0], flush=True)\nrunning.wait()"
+    )
+    with subprocess.Popen([sys.executable, "-c", script, project.root], stdout=subprocess.PIPE) as ours:
+        pid = int(ours.stdout.readline())
+        os.kill(ours.pid, signal.SIGKILL)
+    assert until(lambda: is_gone(pid))
+
+
+def test_no_secret_reaches_the_journal(project, desk):
+    run = desk.run(f"cat; echo {TOKEN}; exit 1")
+    assert run.output == "[secret]"
+    assert levels(desk) == ["fail"]
+    assert TOKEN.encode() not in (project.root / ".apm-tui/journal.sqlite").read_bytes()
+
+
+@posix_only
+def test_the_projects_virtualenv_tests_the_worktrees_code(project):
+    with_base(project, {"lib/prices.py": "WHERE = 'main'\n", ".gitignore": ".apm/\n.venv/\n"})
+    venv.create(project.root / ".venv", symlinks=True)
+    (packages,) = project.root.glob(".venv/lib/*/site-packages")
+    (packages / "shop.pth").write_text(f"{project.root / 'lib'}\n")
+    project.finish("1.1", {"lib/prices.py": "WHERE = 'worktree'\n"})
+    run = Desk(project.root).run("python -c 'import prices, sys; print(prices.WHERE, sys.prefix)'")
+    assert run.output == f"worktree {project.root / '.venv'}"
+
+
+def test_a_suggestion_runs_only_after_consent_and_as_edited(project, desk):
+    evidence = desk.examine()
+    gate = evidence.gates[0].gate
+    assert (gate.name, gate.command, gate.allowed) == ("tests", "pytest", False)
+    with pytest.raises(Refusal, match="agreed"):
+        desk.gates.start(gate, evidence.work)
+    desk.gates.allow(gate._replace(command="pytest -x"))
+    assert (first_gate(project).command, first_gate(project).allowed) == ("pytest -x", True)
+
+
+def test_a_projects_command_needs_consent_again_when_it_changes(project, desk, user_settings):
+    project.write(".apm-tui.toml", '[gates]\ntests = "make check"\n')
+    assert not first_gate(project).allowed
+    Desk(project.root).gates.allow(first_gate(project))
+    assert first_gate(project).allowed
+    project.write(".apm-tui.toml", '[gates]\ntests = "make other"\n')
+    assert (first_gate(project).command, first_gate(project).allowed) == ("make other", False)
+    user_settings('[gates]\nlint = "ruff check"\ntests = "mine"\n')
+    assert (first_gate(project).command, first_gate(project).allowed) == ("mine", True)
+
+
+def test_named_commands_are_offered_and_never_become_the_gate(project, desk):
+    with (project.root / log_of("1.1")).open("a") as log:
+        log.write("\n## Validation\n- `npm run lint`: clean\n")
+    evidence = desk.examine()
+    offers = desk.gates.offers(evidence.subject, evidence.logs, evidence.work)
+    named = [(gate.name, gate.command, gate.allowed) for gate in offers]
+    assert named == [("lint", "npm run lint", False), ("tests", "python -m pytest -q", False)]
+    assert desk.gates.allow(offers[1]).allowed
+    assert first_gate(project).command == "pytest"
+
+
+def test_work_that_is_nowhere_is_refused(project):
+    with pytest.raises(Refusal, match="nowhere to run"):
+        Desk(project.root).start("true", "task/2.2")
+
+
+def test_without_git_a_result_still_goes_stale(project):
+    project.finish("1.1", FIXED)
+    shutil.rmtree(project.root / ".git")
+    desk = Desk(project.root)
+    desk.run("cat shop.py > left-behind.txt")
+    assert levels(desk) == ["pass"]
+    project.write("shop.py", "changed = True\n")
+    assert levels(desk) == ["unknown"]
