@@ -36,6 +36,7 @@ class KugetsuAdapter(Adapter):
         self._lock = threading.Lock()
         self._polled: float | None = None
         self._fault = ""
+        self._patches: dict[str, str] = {}  # until the next good poll
         self._built: tuple[object, Snapshot] = (None, Snapshot(self.name))
 
     def read(self) -> Snapshot:
@@ -58,8 +59,11 @@ class KugetsuAdapter(Adapter):
         return worded(verdict, words)
 
     def patch(self, remote: str) -> str:
-        with self._lock, self._mirror.client() as client:
-            return client.diff(int(remote.removeprefix("#")))
+        with self._lock:
+            if remote not in self._patches:
+                with self._mirror.client() as client:
+                    self._patches[remote] = client.diff(int(remote.removeprefix("#")))
+            return self._patches[remote]
 
     def post(self, message: Message, route: Route, comments: Sequence[Comment] = ()) -> str:
         if not route.text.strip():
@@ -77,6 +81,7 @@ class KugetsuAdapter(Adapter):
         try:
             self._mirror.poll()
             self._fault = ""
+            self._patches.clear()
         except Refusal as fault:
             self._fault = str(fault)
         self._polled = time.time()

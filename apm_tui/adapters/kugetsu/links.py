@@ -9,7 +9,7 @@ _MENTIONED, _ANNOUNCED, _CLOSES = range(3)
 
 
 def linked_pulls(issues: Mapping[int, Issue], repository: str) -> dict[int, list[Issue]]:
-    """By issue, the likeliest first: open before merged before closed, then the firmer link, then the newer."""
+    """By issue, the likeliest first: open, then merged, then by the firmer link, then the newer."""
     name = re.escape(repository)
     reference = re.compile(
         r"(?:\b(close[sd]?|fix(?:e[sd])?|resolve[sd]?):? )?"

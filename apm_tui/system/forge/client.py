@@ -83,7 +83,7 @@ class Client:
         return self.connection.request(self._repository + path, accept=accept)
 
     def _linked_pages(self, path: str, query: str) -> Iterator[Answer]:
-        asked = set()
+        asked: set[str] = set()
         while query:
             if query in asked or len(asked) >= MAX_PAGES:
                 raise self._endless()

@@ -1,4 +1,4 @@
-"""Posting a comment at most once. A forge cannot tell a retry from a new comment, so each try is written down."""
+"""Posting a comment at most once. A forge cannot tell a retry from a new one, so each try is recorded."""
 
 import time
 from collections.abc import Callable
