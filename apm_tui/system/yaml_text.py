@@ -28,13 +28,14 @@ def _check_limits(text: str) -> None:
     depth = 0
     anchors: set[str] = set()
     for event in yaml.parse(text, _Loader):
+        line = event.start_mark.line + 1 if event.start_mark else None
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            raise Unreadable(f"nests YAML more than {MAX_NESTING} deep", event.start_mark.line + 1)
+            raise Unreadable(f"nests YAML more than {MAX_NESTING} deep", line)
         anchor = getattr(event, "anchor", None)
         # An alias with no anchor is only a value that starts with `*`: invalid YAML, not an attack.
         if isinstance(event, yaml.AliasEvent):
             if anchor in anchors:
-                raise Unreadable("uses YAML aliases, which are not expanded", event.start_mark.line + 1)
+                raise Unreadable("uses YAML aliases, which are not expanded", line)
         elif anchor:
             anchors.add(anchor)

@@ -57,6 +57,8 @@ class Dependencies:
         if len(text) > 12 and re.search(_ASIDE, text):
             clauses = re.split(r"\. |[;\n]", text)
             text = "\n".join(re.split(_ASIDE, clause, maxsplit=1)[0] for clause in clauses)
+        if "/" in text:
+            text = re.sub(r"(?<=[0-9])/(?=T?[0-9]{1,5}\.[0-9])", ", ", text)
         found = list(self._ids(text))
         return found + [one for one in self._whole_stages(task, text, found) if one != task]
 

@@ -1,30 +1,23 @@
 """The pages of the Memory view, and the parts of files that some of them show."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from apm_tui.adapters.apm import frontmatter
+from apm_tui.adapters.apm.home import Home, value_of
 from apm_tui.adapters.apm.markdown import prose_lines, sections
 from apm_tui.adapters.apm.memory import Folders
-from apm_tui.adapters.apm.names import ref
-from apm_tui.adapters.apm.plan import project_title
 from apm_tui.adapters.apm.project import Outline
 from apm_tui.adapters.apm.stage_labels import stage_label
-from apm_tui.adapters.apm.tables import Tables
-from apm_tui.adapters.apm.tracker import repository_of
-from apm_tui.core.model import Document, Repository
+from apm_tui.adapters.apm.tracker import Tracker, parse_tracker
+from apm_tui.core.model import Document
 from apm_tui.core.text import natural
+from apm_tui.system.files import Files
 
 RULES_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
 NOTES, RULES = "#notes", "#rules"
 SUMMARIES = ("session-summary.md", "session.summary.md")
 _GROUPS = ("Memory", "Stage summaries", "Task Logs", "Handoff Logs", "Other")
-
-
-class Spec(NamedTuple):
-    title: str | None = None
-    repositories: tuple[Repository, ...] = ()
 
 
 def body_of(text: str) -> str:
@@ -50,25 +43,47 @@ def parse_index(text: str) -> dict[str, str]:
     }
 
 
-def parse_spec(text: str) -> Spec:
-    return Spec(project_title(frontmatter.split(text).keys), _repositories(text))
+def document(files: Files, path: str) -> str:
+    if path.endswith(NOTES):
+        return value_of(files, path.removesuffix(NOTES), parse_tracker, Tracker()).notes
+    if path.endswith(RULES):
+        return value_of(files, path.removesuffix(RULES), parse_rules, "")
+    return value_of(files, path, body_of, "")
 
 
-def _repositories(text: str) -> tuple[Repository, ...]:
-    """The base branches that a 1.1 Spec records, in a table or in words."""
-    lines = prose_lines(text)
-    tables = Tables(lines)
-    rows = (tables.row(place) for place, line in enumerate(lines) if "|" in line)
-    if found := tuple(filter(None, (repository_of(row) for row in rows if row and "base" in row))):
-        return found
-    said = re.search(
-        r"(?i)base[ -]branch(?:[*:： |]|is\b|will be\b){0,12}`([^`\n]{1,200})`"
-        r"|base[ -]branch\*{0,2}(?::\*{0,2} ([\w./-]{1,200})| is (main|master|develop)\b)"
-        r"|`([^`\s]{1,200})` (?:is |as )?\(?(?:the )?base branch",
-        text,
-    )
-    base = ref(next(filter(None, said.groups()))) if said else ""
-    return (Repository("", base),) if base else ()
+def project_documents(home: Home, tracker: Tracker, *, with_rules: bool) -> Iterator[Document]:
+    for name in ("spec", "plan"):
+        if f"{name}.md" in home.names:
+            yield Document(home.path(f"{name}.md"), name.title(), "Project", scope=True)
+    # One rules file is often a copy of another, or a link to it.
+    rules = {document(home.files, name + RULES): name for name in RULES_FILES[::-1] if with_rules}
+    names = sorted(name for text, name in rules.items() if text)
+    for name in names:
+        yield Document(name + RULES, "Rules" if len(names) == 1 else f"Rules ({name})", "Project", scope=True)
+    if tracker.notes:
+        yield Document(home.path("tracker.md") + NOTES, "Tracker notes", "Project")
+    for name in SUMMARIES:
+        if name in home.names:
+            yield Document(home.path(name), "Session summary", "Project")
+
+
+def stray_documents(home: Home) -> Iterator[Document]:
+    for lowered, name in home.names.items():
+        if lowered.endswith(".md") and lowered not in ("spec.md", "plan.md", "tracker.md", *SUMMARIES):
+            yield Document(home.path(lowered), name[: -len(".md")], "Other")
+
+
+def stage_summaries(files: Files, pages: Sequence[Document]) -> dict[str, str]:
+    """From the pages of `memory_documents`: a Stage's own file, or else its part of the Index."""
+    summaries: dict[str, str] = {}
+    for page in pages:
+        if page.group == "Memory":
+            summaries.update(value_of(files, page.path, parse_index, dict[str, str]()))
+        elif page.group == "Stage summaries":
+            summaries[summary_stage(page.path)] = document(files, page.path)
+        else:
+            break
+    return summaries
 
 
 def summary_stage(path: str) -> str:

@@ -55,7 +55,7 @@ def _plan_faults(path: str, plan: Plan, shape: Outline) -> Iterator[Problem]:
                 yield Problem(path, task.line, f"Task {task.id} depends on {needed}, in a later Stage")
     for identifier, line in plan.twice:
         yield Problem(path, line, f"Task {identifier} is defined twice, under two titles")
-    current = [task for task in plan.tasks if not task.is_history]
+    current = [task for task in plan.tasks if not task.is_history and not task.withdrawn]
     if lacking := [task for task in current if not task.agents]:
         yield Problem(path, lacking[0].line, f"{_tasks([task.id for task in lacking])} no Worker")
     if lacking := [task for task in current if not task.has_validation]:
@@ -63,7 +63,7 @@ def _plan_faults(path: str, plan: Plan, shape: Outline) -> Iterator[Problem]:
     found = Counter(task.stage for task in plan.tasks)
     for stage, (count, line) in plan.counts.items():
         if count != found[stage]:
-            text = f"The Stages table gives Stage {stage} {plural(count, 'Task')}, but it has {found[stage]}"
+            text = f"Stage {stage} has {plural(found[stage], 'Task')}, but the Stages table says {count}"
             yield Problem(path, line, text, "info")
 
 
@@ -74,10 +74,9 @@ def _tracker_faults(path: str, project: Project, shape: Outline) -> Iterator[Pro
         planned = shape.planned.get(task.id)
         if not planned:
             yield Problem(path, row.line, f"Task {task.id} is not in the Plan")
-        elif planned.agents and row.agents and task.agent and task.agent not in (*planned.agents, USER):
-            if identity(task.agent) not in map(identity, planned.agents):
-                text = f"Task {task.id} is {task.agent}'s here, but {planned.agents[0]}'s in the Plan"
-                yield Problem(path, row.line, text)
+        elif _reassigned(planned.agents, task.agent):
+            text = f"Task {task.id} is {task.agent}'s here, but {planned.agents[0]}'s in the Plan"
+            yield Problem(path, row.line, text)
         if task.status in OPEN and project.stages[task.stage].complete:
             yield Problem(
                 path, row.line, f"Task {task.id} is {task.status}, but its Stage is marked complete"
@@ -99,6 +98,13 @@ def _tracker_faults(path: str, project: Project, shape: Outline) -> Iterator[Pro
     for row in project.tracker.contradicted:
         later = project.tracker.rows[id_key(row.id)]
         yield Problem(path, row.line, f"Task {row.id} has another status on line {later.line}, which is used")
+
+
+def _reassigned(planned: Sequence[str], agent: str | None) -> bool:
+    """In Semi the user claims Tasks and hands them back, and the Plan stays as it was."""
+    if not planned or not agent or agent in planned or USER in (agent, *planned):
+        return False
+    return identity(agent) not in map(identity, planned)
 
 
 def _unfinished(project: Project, ids: Iterable[str]) -> list[str]:

@@ -100,17 +100,18 @@ def _is_nested(block: list[str]) -> bool:
 
 
 def _load(block: list[str], first: int) -> tuple[Keys, tuple[Keys, ...]] | None:
-    import frontmatter
+    from frontmatter import parse
+    from frontmatter.default_handlers import YAMLHandler
 
     from apm_tui.system.files import Unreadable
     from apm_tui.system.yaml_text import InvalidYaml, load_yaml
 
-    class TextHandler(frontmatter.YAMLHandler):
+    class TextHandler(YAMLHandler):
         def load(self, fm: str, **kwargs: object) -> Any:
             return load_yaml(fm)
 
     try:
-        loaded, _ = frontmatter.parse("\n".join(["---", *block, "---"]), handler=TextHandler())
+        loaded, _ = parse("\n".join(["---", *block, "---"]), handler=TextHandler())
     except InvalidYaml:
         return None
     except Unreadable as error:
@@ -147,6 +148,8 @@ def _scan(block: list[str]) -> tuple[Keys, tuple[Keys, ...]]:
         elif not (key[1] or key[2]) or not parent:
             keys.setdefault(name, value)
             parent = "" if value else name
+            if name == "tasks" and value.startswith("[") and "{" not in value:
+                tasks += [{"task": _value(one)} for one in value.strip("[]").split(",")]
     return keys, tuple(tasks)
 
 

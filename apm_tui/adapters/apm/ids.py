@@ -49,7 +49,7 @@ def after_task_word(text: str) -> str | None:
 
 
 def leading_id(text: str, stage: str = "", *, loose: bool = False) -> tuple[str, str]:
-    """The id that opens `text`, and the rest. `loose` also takes `3` within a Stage, and codes like `HF-1`."""
+    """The id that opens `text`, and the rest. `loose` also takes `3` within a Stage, and `HF-1`."""
     if (rest := after_task_word(text)) is not None:
         text, loose = rest, True
     if found := _MENTION.match(text):

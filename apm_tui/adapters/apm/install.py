@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from apm_tui.adapters.apm.tracker import Tracker
+from apm_tui.core.model import Fact
 from apm_tui.system.files import Unreadable
 
 AUTO, SEMI = "apm-auto", "apm-semi"
@@ -49,7 +51,7 @@ class Install(NamedTuple):
     system: str
     prefix: str
     names: dict[str, str]  # by purpose; one that is absent is asked for in words
-    prefix_is_guess: bool = False
+    facts: tuple[Fact, ...] = ()
 
 
 def parse_metadata(text: str) -> Metadata:
@@ -70,7 +72,7 @@ def parse_metadata(text: str) -> Metadata:
     )
 
 
-def find_install(root: Path, metadata: Metadata, agent_column: str, prefix: str, *, is_v10: bool) -> Install:
+def find_install(root: Path, metadata: Metadata, tracker: Tracker, prefix: str) -> Install:
     names = _names(metadata.installed)
     assistants = list(metadata.assistants)
     if not names:
@@ -79,16 +81,18 @@ def find_install(root: Path, metadata: Metadata, agent_column: str, prefix: str,
             found = {key: name for key, name in _names(_listed(root / folder)).items() if key != ENTRY}
             names = found | names
             if found and not metadata.assistants:
-                assistants.append("codex" if assistant == "agents" and is_v10 else assistant)
-    system = _system(metadata, agent_column, names)
+                assistants.append("codex" if assistant == "agents" and tracker.has_frontmatter else assistant)
+    system = _system(metadata, tracker.agent_column, names)
     usual = [purpose for purpose in _PURPOSES if system != AUTO or purpose not in _NOT_IN_AUTO]
     if ENTRY not in names:
         missing = {purpose: f"apm-{number}-{purpose}" for number, purpose in enumerate(usual, 1)}
         names = {key: name for key, name in missing.items() if not (names and "check" in key)} | names
     newer = bool(metadata.release) and not metadata.release.lstrip("v").startswith("1.0")
     prefixes = {{"codex": "$", "opencode": "@" if newer else "/"}.get(one, "/") for one in assistants}
-    guessed = not prefix and (len(prefixes) > 1 or "agents" in assistants)
-    return Install(system, prefix or (prefixes.pop() if len(prefixes) == 1 else "/"), names, guessed)
+    if len(prefixes) == 1 and "agents" not in assistants:
+        prefix = prefix or prefixes.pop()
+    guess = Fact("Command prefix", "/ is assumed; set `prefix` to $ for Codex, or to @ for OpenCode")
+    return Install(system, prefix or "/", names, (guess,) if assistants and not prefix else ())
 
 
 def _system(metadata: Metadata, agent_column: str, names: dict[str, str]) -> str:

@@ -16,16 +16,20 @@ from apm_tui.core.model import WorkRef
 from apm_tui.core.text import digest
 
 _IDLE = (
-    r"(?im)\bno (?:(?:open|active|pending|current|new|further|more|outstanding) )*"
-    r"(?:task|assignment|report|message|work|handoff)s?(?: *[.;:,(—–)*_-]| *$| (?:is|are|for|at|yet|right|now"
-    r"|assigned|pending|dispatched|queued|currently|in|on|until)\b)|\bnothing (?:to do|to report|assigned|pending)"
-    r"|\bsit tight\b|\bstand(?:ing)? ?by\b|\b(?:await|wait)(?:ing)? (?:for )?(?:the |your |a )?(?:next|new|dispatch)"
-    r"|\bnot (?:yet )?(?:been )?(?:sent|dispatched|assigned)|(?:^|[:(—–*_]|\bis|\bare) ?(?:idle|empty|cleared)"
-    r" ?(?:$|[.,;(—–)*_-]|until|by)|\b(?:sin|sem|nenhuma|ninguna) (?:tarea|tarefa)|keine aufgabe|aucune tâche"
-    r"|暂无任务|无任务|タスクなし"
+    r"(?i)\W{0,9}(?:there (?:is|are) |you have |you are |currently |(?:this )?bus (?:is )?)?"
+    r"(?:no (?:(?:open|active|pending|current|new|further|more|outstanding) ){0,3}"
+    r"(?:task|assignment|report|message|work|handoff)s?"
+    r"(?= ?[^\w ]|$| (?:is|are|for|at|yet|right|now|assigned|pending|dispatched|queued|currently|until)\b)"
+    r"|nothing (?:to do|to report|assigned|pending)|sit tight|(?:a?wait(?:ing)?) (?:for )?(?:the |your |a )?"
+    r"(?:next |new )?(?:task|assignment|dispatch)(?!s? [0-9])|"
+    r"(?:idle|empty|cleared|(?:on )?stand(?:ing)? ?by)"
+    r"(?= ?[^\w ]|$| until| by| for)|(?:sin|sem|nenhuma|ninguna) (?:tarea|tarefa)|keine aufgabe"
+    r"|aucune tâche|暂无任务|无任务|タスクなし)"
 )
 _FOLLOW_UP = r"(?i)follow.?up|\bretry\b|seguimiento|acompanhamento|后续|跟进|フォローアップ"
 _SUCCESSION = r"(?i)handoff-[0-9]|handoff (?:prompt|log)|tak(?:e|ing) over|incoming|outgoing|instance [0-9]"
+# In a heading, an id after one of these words is the message's own.
+_ANNOUNCING = ("report", "prompt", "dispatch", "log", "batch", "up", "assignment")
 _LONGEST_NOTICE = 2000
 
 
@@ -60,7 +64,7 @@ def parse_letter(text: str) -> Letter | None:
     heading = parts[0].title if parts else keys.get("title", "")
     stage = stage_number(keys.get("stage", ""))
     declared = [item for told in front.tasks for item in _items(told, stage)]
-    declared = declared or _items(by_role(front.keys), stage)
+    declared = declared or _items(_by_role(front.keys), stage)
     items = declared or _headed(heading, parts, stage) or _mentioned(keys, lines, parts, stage)
     items = _completed(items, keys, lines, parts)
     return Letter(
@@ -78,7 +82,7 @@ def parse_letter(text: str) -> Letter | None:
     )
 
 
-def by_role(keys: frontmatter.Keys) -> frontmatter.Keys:
+def _by_role(keys: frontmatter.Keys) -> frontmatter.Keys:
     return {role(name) or name: value for name, value in reversed(keys.items()) if value} | {
         name: value for name, value in keys.items() if value and role(name) == name
     }
@@ -93,11 +97,11 @@ def header_keys(front: frontmatter.Front, lines: Sequence[str], parts: Sequence[
             told |= {name: value for name, value in fields(part.title) if name == "status"}
             if role(part.title) == "status" and part.title.lower() != "result":
                 told["status"] = next(filter(str.strip, lines[part.start + 1 : part.end]), "")
-    return told | by_role(front.keys)
+    return told | _by_role(front.keys)
 
 
 def _items(told: frontmatter.Keys, stage: str) -> list[Item]:
-    told = by_role(told)
+    told = _by_role(told)
     stage = stage_number(told.get("stage", "")) or stage
     written = undecorated(plain(told.get("task") or told.get("id") or told.get("task_ids", "")))
     log_path = _path(told.get("log", ""))
@@ -125,9 +129,6 @@ def _headed(heading: str, parts: Sequence[Section], stage: str) -> list[Item]:
         elif part.level <= deepest and part.start >= context_end:
             ids += filter(None, [_heading_task(part)])
     return [Item(task) for task in ids]
-
-
-_ANNOUNCING = ("report", "prompt", "dispatch", "log", "batch", "up", "assignment")
 
 
 def _heading_task(part: Section) -> str:
@@ -168,7 +169,7 @@ def _completed(
 def _path(value: str) -> str:
     """The path of `path`, `[text](path)` or either with a remark."""
     found = re.search(r"\]\(([^()]+)\)|`([^`]+)`", value[:1000])
-    return "" if is_nothing(value) else (found[1] or found[2] if found else plain(value))
+    return "" if is_nothing(value) else (found[1] or found[2] if found else value.strip("* "))
 
 
 def _work(keys: frontmatter.Keys, lines: Sequence[str], parts: Sequence[Section]) -> WorkRef:
@@ -186,23 +187,25 @@ def _work(keys: frontmatter.Keys, lines: Sequence[str], parts: Sequence[Section]
 
 def _is_idle(keys: frontmatter.Keys, declared: bool, lines: Sequence[str], parts: Sequence[Section]) -> bool:
     """A real message that passed for a notice would be lost, so any sign of work outweighs idle words."""
-    text = "\n".join(lines)
     labels = [part.title for part in parts] + [field(line)[0] or line for line in lines[:60]]
     if any(role(label) in ("objective", "validation", "output") for label in labels):
         return False
     status = meaning(keys.get("status", ""))
     if status == "idle":
         return True
-    if declared or status in ("success", "partial", "failed") or len(text) > _LONGEST_NOTICE:
+    if declared or status in ("success", "partial", "failed") or sum(map(len, lines)) > _LONGEST_NOTICE:
         return False
     title = parts[0].title if parts else ""
-    if mentions(title) and not re.search(_IDLE, title):
-        return False
     said = [line for line in lines if words(line) and not line.startswith("#")]
-    if "bus" in words(title) and not said:
-        return True
-    return (
-        not (keys or words(text))
-        or (status != "complete" or "bus" in words(title))
-        and bool(re.search(_IDLE, text))
-    )
+    # A file that is headed as the bus itself holds a message only if it goes on to give one.
+    as_bus = "bus" in words(title)[:3] and not mentions(title)
+    if not said and not keys:
+        return as_bus or not title or bool(re.match(_IDLE, title))
+    if as_bus:
+        clauses = [clause for line in (title, *said) for clause in re.split(r"[.:;,(—–] ?| - | and ", line)]
+    elif mentions(title) or status == "complete" or "handoff" in title.lower() or sum(map(len, said)) > 400:
+        clauses = []
+    else:
+        opening = next((line for line in said if not role(field(line)[0])), "")
+        clauses = [*re.split(r"[:(—–]| - ", title), keys.get("status", ""), keys.get("task", ""), opening]
+    return any(re.match(_IDLE, plain(clause)) for clause in clauses)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from apm_tui.adapters.apm.commands import ARCHIVE, Commands
+from apm_tui.adapters.apm.documents import SUMMARIES
+from apm_tui.adapters.apm.home import Home
 from apm_tui.adapters.apm.project import Project
 from apm_tui.core.model import MANAGER, USER, Message, NextStep, Route, Stage
 from apm_tui.core.text import listed
@@ -38,15 +40,15 @@ def stages_with_closures(
     return tuple(closed)
 
 
-def next_step(
-    project: Project, commands: Commands, *, has_bus: bool, summarized: bool, archived: bool
-) -> NextStep:
+def next_step(home: Home, project: Project, commands: Commands, *, has_bus: bool, archived: bool) -> NextStep:
     tasks = project.tasks.values()
+    if "plan.md" in home.names and not project.stages and home.files.text(home.path("plan.md")) is None:
+        return NextStep("The Plan cannot be read. Mend it, or ask its author to.")
     if not project.stages:
         opening = "The last project is archived" if archived else "There is no Plan yet"
         return NextStep(f"{opening}. Start the Planner in a new chat.", commands.plan())
     if project.completed or all(stage.complete for stage in project.stages.values()):
-        if summarized:
+        if any(name in home.names for name in SUMMARIES):
             return NextStep("The session is summarised. Archive it from your shell.", ARCHIVE)
         return NextStep("Every Stage is complete. Summarise the session in a new chat.", commands.summarize())
     tracker = project.tracker

@@ -73,6 +73,10 @@ def plain(text: str) -> str:
     return text.strip("_") if text.startswith("_") and text.endswith("_") else text
 
 
+def unstruck(text: str) -> str:
+    return re.sub("~~[^~]*~~", "", text) if "~~" in text else text
+
+
 def undecorated(text: str) -> str:
     """From the first letter or digit on: without bullet, check box or emoji."""
     if text[:1].isalnum():
@@ -107,12 +111,36 @@ def field(line: str) -> tuple[str, str]:
 
 
 def fields(line: str) -> Iterator[tuple[str, str]]:
-    """The role and value of each known field on a line, which may hold several between bars or dots."""
+    """The role and value of each known field on a line: a two-cell row, or several between bars or dots."""
+    if line.startswith("|") and line.count("|") == 3:
+        line = line.strip("| ").replace("|", ":")
     several = "| **" in line or "· **" in line
     for part in re.split(r"[|·] (?=\*\*)", line) if several else (line,):
         label, value = field(part)
         if label and (known := role(label)):
             yield known, value
+
+
+def continuation(lines: Sequence[str], place: int, indent: int) -> str:
+    """The lines that go on with the field at `place`: wrapped text, or a list under it."""
+    more: list[str] = []
+    listing = not field(lines[place])[1]
+    for following in range(place + 1, len(lines)):
+        line = lines[following].strip()
+        if not line:
+            if more or not listing:
+                break
+            continue
+        label = field(line)[0]
+        known = role(label)
+        if known == "dependencies" or line[0] == "#":
+            break
+        if lines[following].index(line[0]) <= indent:
+            is_field = known not in ("", "task") or (label.startswith("**") and "." not in label)
+            if is_field or (is_bullet(line) and not listing) or re.match(r"[0-9]+[.)]\s|---|[|>]", line):
+                break
+        more.append(line)
+    return "\n".join(more)
 
 
 def code_spans(text: str) -> list[str]:

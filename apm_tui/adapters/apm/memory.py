@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from apm_tui.adapters.apm.ids import unpadded
@@ -43,10 +42,9 @@ def markdown_folders(
             yield from markdown_folders(files, f"{folder}/{entry.name}", depth - 1)
 
 
-@lru_cache(maxsize=256)
 def series(folder: str) -> str:
     """What the log folders of one Plan share: `memory/round2-` for `memory/round2-stage-01`."""
-    return folder.lower().rpartition("stage")[0] or folder
+    return folder.lower().rpartition("stage")[0] or f"{folder.lower()}/"
 
 
 def rank_series(files: Files, folders: Folders, named: Collection[str], tracker: str) -> tuple[str, ...]:
@@ -72,20 +70,17 @@ def rank_series(files: Files, folders: Folders, named: Collection[str], tracker:
 
 def task_logs(folders: Folders, known: Collection[str], ranked: Sequence[str]) -> dict[str, tuple[str, ...]]:
     """The paths of each Task's logs by id_key, oldest first."""
-    places = {one: place for place, one in enumerate(ranked)}
-    found: dict[str, list[tuple[LogName, str]]] = {}
-    series_of_stage: dict[str, str] = {}
-    for folder, names in sorted(folders, key=lambda pair: places.get(series(pair[0]), 0)):
-        own = series(folder)
+    by_series: dict[str, dict[str, list[tuple[LogName, str]]]] = {one: {} for one in ranked}
+    for folder, names in folders:
+        own = by_series.setdefault(series(folder), {})
         for name in names:
-            if not (log := log_name(name)):
-                continue
-            if (
-                "stage" in folder.lower()
-                and series_of_stage.setdefault(log.task.partition(".")[0], own) != own
-            ):
-                continue
-            found.setdefault(_owner(log, known), []).append((log, f"{folder}/{name}"))
+            if log := log_name(name):
+                own.setdefault(_owner(log, known), []).append((log, f"{folder}/{name}"))
+    found: dict[str, list[tuple[LogName, str]]] = {}
+    for own in by_series.values():
+        # A series that logs the same Tasks as a likelier one is an earlier Plan's.
+        if found.keys().isdisjoint(own):
+            found |= own
     for logs in found.values():
         if len(logs) > 1:
             logs.sort(key=lambda pair: pair[0].attempt)

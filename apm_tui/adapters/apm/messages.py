@@ -1,14 +1,18 @@
 """Bus files as Messages: what each is about, whether it still matters, and where it goes."""
 
+import os
 from collections.abc import Iterator
 
 from apm_tui.adapters.apm.bus import Mailbox, Post
 from apm_tui.adapters.apm.commands import Commands, argument
+from apm_tui.adapters.apm.documents import body_of
 from apm_tui.adapters.apm.ids import id_key
 from apm_tui.adapters.apm.letter import Letter
+from apm_tui.adapters.apm.markdown import plain
 from apm_tui.adapters.apm.memory import modified
 from apm_tui.adapters.apm.names import identity, inside
 from apm_tui.adapters.apm.project import Project
+from apm_tui.adapters.apm.roster import is_outsider
 from apm_tui.adapters.apm.statuses import WORST_FIRST, meaning, outcome_of
 from apm_tui.adapters.apm.task_log import parse_log
 from apm_tui.core.model import MANAGER, Kind, Message, Outcome, Route
@@ -17,6 +21,8 @@ from apm_tui.system.files import Files
 from apm_tui.system.templates import render
 
 _LONGEST_TITLE = 200
+_MOST_LOGS = 20
+_AT_ONCE = 1.0  # seconds
 
 
 class Messages:
@@ -28,7 +34,12 @@ class Messages:
 
     def of(self, box: Mailbox) -> Iterator[Message]:
         for kind, post in box.posts.items():
-            yield self._message(box, kind, post)
+            message = self._message(box, kind, post)
+            if kind == "report" and not message.stale:
+                # The user is about to rely on these logs, so one that cannot be read must be a Problem.
+                for _, path in message.log_paths[:_MOST_LOGS]:
+                    self._files.parsed(path, body_of)
+            yield message
 
     def decisions(self) -> Iterator[Message]:
         """In Auto nothing is relayed: a log that falls short is what needs the user."""
@@ -56,21 +67,12 @@ class Messages:
                     verdicts=("answer",),
                 )
 
-    def is_outsider(self, box: Mailbox) -> bool:
-        if (
-            box.agent.lower() == MANAGER
-            or box.has_handoff_file
-            or identity(box.agent) in self._project.workers
-        ):
-            return False
-        return not any(item.log_path for post in box.posts.values() for item in post.letter.items)
-
     def _message(self, box: Mailbox, kind: Kind, post: Post) -> Message:
         letter = post.letter
         items = () if kind == "handoff" or letter.idle else letter.items
         tasks = tuple(self._id(item.task) for item in items)
         logs = ((task, inside(item.log_path, self._home)) for task, item in zip(tasks, items, strict=True))
-        log_paths = tuple((task, path) for task, path in logs if path)
+        log_paths = tuple((task, path) for task, path in logs if path and self._stays_inside(path))
         claims = zip(tasks, items if kind == "report" else (), strict=False)
         outcomes = tuple(
             (task, outcome_of(one.status)) for task, one in claims if meaning(one.status) != "planned"
@@ -84,7 +86,7 @@ class Messages:
             f"{box.agent}/{kind}",
             kind,
             box.agent,
-            MANAGER if kind == "task" else _recipient(box),
+            MANAGER if kind == "task" else box.agent,
             route,
             letter.revision,
             title=self._title(kind, letter, tasks),
@@ -108,22 +110,27 @@ class Messages:
         task = self._project.task(written)
         return task.id if task else written
 
+    def _stays_inside(self, path: str) -> bool:
+        """A link on the way may lead out, too."""
+        root = os.path.join(os.path.realpath(self._files.root), "")
+        return os.path.realpath(root + path).startswith(root)
+
     def _is_own(self, box: Mailbox, name: str) -> bool:
         return identity(self._project.plan.aliases.get(name, name)) == identity(box.agent)
 
     def _title(self, kind: Kind, letter: Letter, tasks: tuple[str, ...]) -> str:
         titles = [task.title for one in tasks if (task := self._project.task(one)) and task.title]
-        fallback = "Handoff" if kind == "handoff" else letter.body.strip().partition("\n")[0]
+        fallback = "Handoff" if kind == "handoff" else plain(letter.body.strip().partition("\n")[0])
         return one_line((listed(titles, 3) or letter.heading or fallback)[:_LONGEST_TITLE])
 
     def _routes(self, box: Mailbox, kind: Kind) -> tuple[Route, Route | None]:
-        agent = _recipient(box)
+        agent = box.agent
         if kind == "report":
             return self._commands.reports(agent), None
         handoff = box.live("handoff")
         if kind == "handoff" or (handoff and not handoff.letter.is_note):
             return self._commands.start(agent), None
-        if agent == MANAGER or self.is_outsider(box):
+        if agent == MANAGER or is_outsider(self._project, box):
             return Route(
                 agent, render("apm-outside-task", folder=f"{self._home}/bus/{argument(agent)}")
             ), None
@@ -174,10 +181,6 @@ class Messages:
         return ""
 
 
-def _recipient(box: Mailbox) -> str:
-    return MANAGER if box.agent.lower() == MANAGER else box.agent
-
-
 def _worst(letter: Letter, outcomes: tuple[tuple[str, Outcome | None], ...]) -> Outcome | None:
     claimed = {outcome for _, outcome in outcomes} or {outcome_of(letter.status)}
     worst = next((outcome for outcome in WORST_FIRST if outcome in claimed), None)
@@ -190,14 +193,16 @@ def _tasks(post: Post) -> set[str]:
 
 
 def _supersedes(prompt: Post, report: Post) -> bool:
-    """Where a copy gave both one time, a follow-up is newer than the report that fell short."""
-    if prompt.modified != report.modified:
-        return prompt.modified > report.modified
+    """A copy or a checkout gives both files one time, or nearly. Then their content decides."""
+    lead = prompt.modified - report.modified
+    if lead < 0 or lead > _AT_ONCE or not _tasks(prompt) & _tasks(report):
+        return lead > 0
     fell_short = any(outcome_of(item.status) in ("partial", "failed") for item in report.letter.items)
-    first_try = not report.letter.follow_up
-    new_log = any("follow" in item.log_path for item in prompt.letter.items)
-    shared = bool(_tasks(prompt) & _tasks(report))
-    return shared and prompt.letter.follow_up and first_try and (fell_short or new_log)
+    if lead:
+        return prompt.letter.follow_up or fell_short
+    logs = {item.log_path for item in report.letter.items}
+    new_log = any(item.log_path not in logs for item in prompt.letter.items if "follow" in item.log_path)
+    return prompt.letter.follow_up and (new_log or (fell_short and not report.letter.follow_up))
 
 
 def _answers(report: Post, prompt: Post) -> bool:

@@ -83,10 +83,10 @@ def ref(cell: str) -> str:
 def inside(path: str, home: str) -> str:
     """A log's path from the workspace root, however it was written; empty if it leads out."""
     path = posixpath.normpath(path.replace("\\", "/"))
-    if path.startswith("..") or not path.isprintable():
+    if not path.isprintable():
         return ""
     # Agents in worktrees are given absolute paths. Only the part from `.apm/` on is used.
     _, found, rest = f"/{path}".rpartition("/.apm/")
     if found or path.lower().startswith("memory/"):
         return f"{home}/{rest if found else path}"
-    return "" if path == "." or path.startswith(("/", "~")) or ":" in path else path
+    return "" if path == "." or path.startswith(("/", "~", "..")) or ":" in path else path

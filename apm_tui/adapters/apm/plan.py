@@ -1,30 +1,30 @@
 """The Plan: its Workers, Stages and Tasks, as headings, table rows or bullets."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
 from apm_tui.adapters.apm.ids import after_task_word, id_key, leading_id, stage_of
 from apm_tui.adapters.apm.markdown import (
-    field,
+    continuation,
     fields,
     heading,
     is_bullet,
     plain,
     prose_lines,
     undecorated,
-    without_comments,
 )
-from apm_tui.adapters.apm.names import agent_slugs, identity, is_nothing, sounds_like_agent
+from apm_tui.adapters.apm.names import agent_slugs, identity, is_nothing
 from apm_tui.adapters.apm.stage_labels import StageLabel, stage_label, stage_number
 from apm_tui.adapters.apm.tables import FIRST, Row, Tables, agent_cell
-from apm_tui.adapters.apm.vocabulary import role, words
+from apm_tui.adapters.apm.task_headings import is_withdrawn, split_agent
+from apm_tui.adapters.apm.vocabulary import role
 
 # Where a Task is written twice, the fuller form defines it.
 _BULLET, _ROW, _HEADING = range(3)
 _BELOW_HEADINGS = 7
-_WITHDRAWN = {"withdrawn", "cancelled", "canceled", "dropped", "removed", "descoped", "cancelada", "retirada"}
+_DEFINING_COLUMNS = ("title", "description", "objective", "agent", "owner", "dependencies")
 
 
 class PlanTask(NamedTuple):
@@ -36,16 +36,17 @@ class PlanTask(NamedTuple):
     has_validation: bool
     brief: str
     line: int
-    is_history: bool = False  # a bullet left from an earlier Plan, of which nothing more is expected
+    withdrawn: bool
+    is_history: bool  # a bullet left from an earlier Plan, of which nothing more is expected
 
 
 class Plan(NamedTuple):
     title: str | None = None
-    stages: dict[str, str] = {}  # names by id
+    stages: Mapping[str, str] = {}  # names by id
     tasks: tuple[PlanTask, ...] = ()
-    workers: dict[str, str] = {}  # domains by slug
-    aliases: dict[str, str] = {}  # slugs by other names, such as `w1`
-    counts: dict[str, tuple[int, int]] = {}  # the Stages table's number of Tasks, and its line
+    workers: Mapping[str, str] = {}  # domains by slug
+    aliases: Mapping[str, str] = {}  # slugs by other names, such as `w1`
+    counts: Mapping[str, tuple[int, int]] = {}  # the Stages table's number of Tasks, and its line
     twice: tuple[tuple[str, int], ...] = ()  # ids that head two different Tasks, and the second's line
 
 
@@ -109,13 +110,12 @@ class _Reader:
         task, title = leading_id(bare, self.stage)
         # A bare number heads a Task only inside its own Stage: elsewhere it numbers a section.
         if task and (not bare[0].isdigit() or stage_of(task, self.stage) == self.stage):
-            if not (
-                self.task and self.task.form == _HEADING and level > self.task.level and bare[0].isdigit()
-            ):
+            above = self.task if self.task and self.task.level < level else None
+            if not above or (above.id != task and not bare[0].isdigit()):
                 self._open(_Draft(task, self.stage, title, _HEADING, level, place, {}))
         elif self.task and self.task.level < level and not stage_label(text):
             if known := role(text):
-                self.task.fields.setdefault(known, self._below(place, -1))
+                self.task.fields.setdefault(known, continuation(self.lines, place, 0))
         else:
             self._close(place)
             if label := stage_label(text):
@@ -136,14 +136,14 @@ class _Reader:
         if not row:
             return
         if self.task and self.task.form == _HEADING:
-            if known := role(row[FIRST]):
-                self.task.fields.setdefault(known, self.lines[place].strip("| ").partition("|")[2].strip())
+            for known, value in fields(self.lines[place]):
+                self.task.fields.setdefault(known, value)
             return
-        task, title = row_task(row, self.stage)
+        task, title = _row_task(row, self.stage)
         if "stage" in row and row["stage"] == row[FIRST] and "title" in row and "dependencies" not in row:
             self._stage_row(place, row)
-        elif task and not row.keys().isdisjoint(("title", "description", "agent", "dependencies", "owner")):
-            title = title or plain(row.get("title") or row.get("description", ""))
+        elif task and not row.keys().isdisjoint(_DEFINING_COLUMNS):
+            title = title or plain(row.get("title") or row.get("description") or row.get("objective", ""))
             self.drafts.append(_Draft(task, self.stage, title, _ROW, 0, place, row))
         elif not task and not self.stage and row.keys().isdisjoint(("stage", "phase", "task")):
             self._worker_row(row)
@@ -172,7 +172,11 @@ class _Reader:
                 indent = len(line) - len(line.lstrip())
                 if indent < self.indents.get(known, 99):
                     self.indents[known] = indent
-                    more = self._below(place, indent) if known == "dependencies" or not value else ""
+                    more = (
+                        continuation(self.lines, place, indent)
+                        if known == "dependencies" or not value
+                        else ""
+                    )
                     self.task.fields[known] = f"{value}\n{more}".strip()
 
     def _definition(self, place: int, line: str) -> None:
@@ -188,29 +192,6 @@ class _Reader:
             if task and after_task_word(text) is not None and stage_of(task, self.stage) == self.stage:
                 self._open(_Draft(task, self.stage, title, _BULLET, _BELOW_HEADINGS, place, {}))
 
-    def _below(self, place: int, indent: int) -> str:
-        """The lines that go on with a field: wrapped text, or a list under it."""
-        more: list[str] = []
-        listing = not field(self.lines[place])[1]
-        for following in range(place + 1, len(self.lines)):
-            line = self.lines[following]
-            if not line.strip():
-                if more or not listing:
-                    break
-                continue
-            deeper = len(line) - len(line.lstrip()) > max(indent, 0)
-            label = field(line)[0]
-            is_field = role(label) not in ("", "task") or (
-                label.startswith("**") and not mentions_task(label)
-            )
-            ends = is_field or line.lstrip()[0] in "#|>" or (is_bullet(line) and not listing)
-            if role(label) == "dependencies" or (
-                not deeper and (ends or re.match(r"[0-9]+[.)]\s|---", line))
-            ):
-                break
-            more.append(line.strip())
-        return "\n".join(more)
-
     def _open(self, draft: _Draft) -> None:
         self._close(draft.start)
         self.task, self.indents = draft, {}
@@ -225,14 +206,16 @@ class _Reader:
         chosen: dict[str, _Draft] = {}
         twice = []
         for draft in self.drafts:
-            if draft.form == _BULLET and not draft.fields and _WITHDRAWN.intersection(words(draft.title)):
+            if draft.form == _BULLET and not draft.fields and is_withdrawn(draft.title):
                 continue
             before = chosen.setdefault(id_key(draft.id), draft)
             if before is draft:
                 continue
             if before.form == draft.form == _HEADING and before.title != draft.title and draft.fields:
                 twice.append((draft.id, self._line(draft.start)))
-            if _fullness(draft) >= _fullness(before):
+            if _fullness(draft) > _fullness(before) or (
+                draft.fields and _fullness(draft) == _fullness(before)
+            ):
                 chosen[id_key(draft.id)] = draft
         return list(chosen.values()), tuple(twice)
 
@@ -241,7 +224,7 @@ class _Reader:
         agents = agent_slugs(agent_cell(named).partition("\n")[0])
         title = draft.title.lstrip(":：.-–— \t")
         if draft.form != _ROW:
-            title, agents = _split_agent(title, agents, known)
+            title, agents = split_agent(title, agents, known)
             brief = "\n".join(self.written[draft.start : self.ends[draft.start]]).strip().removesuffix("---")
         else:
             told = (
@@ -260,6 +243,7 @@ class _Reader:
             bool(draft.fields.get("validation")),
             brief.strip(),
             self._line(draft.start),
+            self.lines[draft.start].lstrip("# ").startswith("~~") or is_withdrawn(draft.title),
             is_history,
         )
 
@@ -267,11 +251,7 @@ class _Reader:
         return self.front.offset + place + 1
 
 
-def mentions_task(label: str) -> bool:
-    return bool(leading_id(plain(label))[0])
-
-
-def row_task(row: Row, stage: str) -> tuple[str, str]:
+def _row_task(row: Row, stage: str) -> tuple[str, str]:
     """A row's Task id and title, from its ID and Task columns."""
     named = plain(row.get("task", ""))
     if "id" in row and (task := leading_id(plain(row["id"]), stage, loose=bool(stage))[0]):
@@ -281,25 +261,3 @@ def row_task(row: Row, stage: str) -> tuple[str, str]:
 
 def _fullness(draft: _Draft) -> tuple[int, bool, bool]:
     return draft.form, "dependencies" in draft.fields, draft.stage == stage_of(draft.id, draft.stage)
-
-
-def _split_agent(title: str, agents: tuple[str, ...], known: set[str]) -> tuple[str, tuple[str, ...]]:
-    """Takes the Worker off the end of a heading. With an Agent field, any other ending is the title's."""
-
-    def is_worker(names: Sequence[str]) -> bool:
-        if agents or not names:
-            return tuple(names) == agents != ()
-        return identity(names[0]) in known or sounds_like_agent(names[0])
-
-    dashes = list(re.finditer(r" (?:--?|[–—|]) |—+", title))[:-4:-1]
-    for dash in dashes:
-        if is_worker(names := agent_slugs(title[dash.end() :])):
-            return title[: dash.start()].strip(), names
-    before, bracket, tail = title.replace("[", "(").replace("（", "(").rpartition("(")
-    if bracket and is_worker(names := agent_slugs(tail.rstrip(")]）"))):
-        return title[: len(before)].strip(), names
-    if dashes and not agents:
-        tail = without_comments(title[dashes[0].end() :]).strip()
-        if len(tail.split()) <= 3 and (tail.istitle() or (not known and not tail.islower())):
-            return title[: dashes[0].start()].strip(), agent_slugs(tail)
-    return title, agents

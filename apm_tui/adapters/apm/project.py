@@ -8,13 +8,14 @@ from apm_tui.adapters.apm.ids import id_key, stage_of
 from apm_tui.adapters.apm.memory import Folders, task_logs
 from apm_tui.adapters.apm.names import identity
 from apm_tui.adapters.apm.plan import Plan, PlanTask
-from apm_tui.adapters.apm.statuses import is_only_a_status
+from apm_tui.adapters.apm.statuses import meaning
 from apm_tui.adapters.apm.tracker import Tracker, TrackerRow
 from apm_tui.adapters.apm.vocabulary import words
-from apm_tui.core.model import MANAGER, USER, Stage, Task, TaskStatus, WorkRef
+from apm_tui.core.model import MANAGER, USER, Message, Stage, Task, TaskStatus, WorkRef
 from apm_tui.core.text import natural
 
 OPEN: tuple[TaskStatus, ...] = ("active", "ready", "waiting")
+_NO_WORK = WorkRef()
 
 
 class Outline(NamedTuple):
@@ -83,7 +84,10 @@ def join(plan: Plan, tracker: Tracker, shape: Outline, logs: dict[str, tuple[str
     for key, identifier, stage in shape.order:
         planned, row = shape.planned.get(identifier), tracker.rows.get(key)
         status: TaskStatus = row.status if row else "planned"
-        if stage in complete and not (row and row.label):
+        label = row.label if row else ""
+        if not label and planned and planned.withdrawn:
+            status, label = "unknown", "Withdrawn"
+        elif not label and stage in complete:
             status = "done"
         tasks[key] = Task(
             identifier,
@@ -92,7 +96,7 @@ def join(plan: Plan, tracker: Tracker, shape: Outline, logs: dict[str, tuple[str
             _agent(plan, planned, row),
             shape.deps.get(identifier, ()),
             status,
-            row.label if row else "",
+            label,
             planned.brief if planned else "",
             row.work if row else _NO_WORK,
             logs.get(key, ()),
@@ -109,16 +113,24 @@ def join(plan: Plan, tracker: Tracker, shape: Outline, logs: dict[str, tuple[str
     return Project(plan, tracker, tasks, stages, logs, workers, completed)
 
 
-_NO_WORK = WorkRef()
+def with_work(project: Project, messages: Iterable[Message]) -> tuple[Task, ...]:
+    """The Tracker says where a Task's work is. Its prompt or report fills in what the Tracker leaves out."""
+    named = {task: one.work for one in messages if any(one.work) and not one.stale for task in one.tasks}
+
+    def filled(task: Task) -> Task:
+        own, told = task.work, named[task.id]
+        if own.branch and told.branch and own.branch != told.branch:
+            return task
+        return task._replace(work=WorkRef(own.branch or told.branch, own.worktree or told.worktree))
+
+    return tuple([filled(task) if task.id in named else task for task in project.tasks.values()])
 
 
 def _is_complete(stage: str, plan: Plan, tracker: Tracker) -> bool:
     line = tracker.stages[stage]
     # A Stage may be named `Complete checkout`.
-    only_its_name = words(line.text) == words(plan.stages.get(stage, "-")) != [] and not is_only_a_status(
-        line.text
-    )
-    return bool(line.complete) and not only_its_name
+    name = plan.stages.get(stage, "")
+    return bool(line.complete) and not (meaning(name) and words(line.text) == words(name))
 
 
 def _agent(plan: Plan, planned: PlanTask | None, row: TrackerRow | None) -> str | None:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from apm_tui.adapters.apm.ids import THROUGH, mentions, unpadded
-from apm_tui.adapters.apm.markdown import plain, undecorated
+from apm_tui.adapters.apm.markdown import plain, undecorated, unstruck
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning
 from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, words
 
@@ -71,7 +71,7 @@ def says_complete(text: str) -> bool | None:
 
 def label_status(rest: str) -> bool | None:
     """The same for all that follows a Stage's number, where a name may come before the status."""
-    rest = rest[:400]
+    rest = unstruck(rest[:400])
     end = re.search(r"[:：]?\*\*[:：]?" if rest.count("**") % 2 else "[:：]", rest)
     if end and words(after := rest[end.end() :]) and (said := says_complete(after)) is not None:
         return said

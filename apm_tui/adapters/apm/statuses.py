@@ -9,7 +9,8 @@ _PHRASES = {
     "complete": "done|complete|completed|merged|finished|completo|completa|completado|completada|hecho|hecha"
     "|terminado|terminada|finalizado|finalizada|concluído|concluída|concluido|concluida|feito|feita|fertig"
     "|erledigt|abgeschlossen|terminé|terminée|fait|achevé|completato|completata|fatto|voltooid|klaar"
-    "|ukończone|готово|выполнено|завершено|завершён|завершен|завершена|已完成|完成|已合并|完了|완료|✅|✔|✓|☑",
+    "|ukończone|готово|выполнено|завершено"
+    "|завершён|завершен|завершена|已完成|完成|已合并|完了|완료|✅|✔|✓|☑",
     "success": "success|successful|succeeded|passed|reviewed success|accepted|éxito|exitoso|sucesso|erfolg"
     "|erfolgreich|succès|réussi|successo|успех|успешно|成功|성공",
     "closed": "closed|cerrada|cerrado|encerrada|encerrado|geschlossen",

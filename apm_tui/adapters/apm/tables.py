@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from apm_tui.adapters.apm.ids import leading_id
-from apm_tui.adapters.apm.markdown import plain
+from apm_tui.adapters.apm.markdown import field, is_bullet, plain
 from apm_tui.adapters.apm.names import ref
 from apm_tui.adapters.apm.statuses import meaning
 from apm_tui.adapters.apm.vocabulary import role, words
@@ -28,12 +28,18 @@ class Tables:
             return None
         if _is_rule(line):
             return {}
+        if line[0] != "|" and (is_bullet(line) or role(field(line)[0])):
+            return None
         cells = _cells(line)
         if self._is_header(cells, place):
             roles = [_column_role(cell) for cell in cells]
-            self._take_header(roles if any(roles) or len(roles) != len(self._assumed) else self._assumed)
+            # Headers in a language that we lack still follow the template's order.
+            as_assumed = len(roles) == len(self._assumed) and all(
+                one in ("", assumed) for one, assumed in zip(roles, self._assumed, strict=True)
+            )
+            self._take_header([roles[0], *self._assumed[1:]] if as_assumed else roles)
             return {}
-        if not line.startswith("|") and (len(cells) < max(2, self._width - 1) or ":**" in cells[0]):
+        if line[0] != "|" and len(cells) < max(2, self._width - 1):
             return None
         extra = len(cells) - self._width
         if extra <= 0 or not self._columns:

@@ -13,9 +13,9 @@ from apm_tui.adapters.apm.vocabulary import role, words
 from apm_tui.core.model import USER, TaskLog
 
 _RUNNERS = (
-    "pytest python python3 py uv uvx poetry tox nox ruff mypy pyright flake8 black npm npx pnpm yarn bun bunx "
-    "node deno tsc eslint vitest jest playwright cargo go make just cmake ctest mvn gradle dotnet flutter dart "
-    "swift xcodebuild bundle rake rspec composer php phpunit mix bash sh shellcheck docker"
+    "pytest python python3 py uv uvx poetry tox nox ruff mypy pyright flake8 black npm npx pnpm yarn bun "
+    "bunx node deno tsc eslint vitest jest playwright cargo go make just cmake ctest mvn gradle dotnet "
+    "flutter dart swift xcodebuild bundle rake rspec composer php phpunit mix bash sh shellcheck docker"
 )
 _RUN_ALONE = ("pytest", "make", "tox", "nox", "mypy", "pyright", "tsc", "jest", "rspec", "ctest", "phpunit")
 _MADE = {
@@ -33,14 +33,14 @@ _MADE = {
 _FILLER = {"file", "files", "and"}
 # A line with one of these words may name a file that the work rightly lacks.
 _DOUBT = (
-    r"(?i)\b(?:no|not|never|un(?:changed|touched|modified|tracked|committed)|existing|already|delet\w+|remov\w+"
-    r"|renam\w+|moved?|revert\w*|\w*ignored?|generated|local\w*|temp\w*|outside|would|will|should|planned"
-    r"|todo|read|review\w*|reference\w*|verified|não|sin|nicht|pas)\b|n't|→|->|未|删除|无"
+    r"(?i)\b(?:no|not|never|un(?:changed|touched|modified|tracked|committed)|existing|already|delet\w+"
+    r"|remov\w+|renam\w+|moved?|revert\w*|\w*ignored?|generated|local\w*|temp\w*|outside|would|will"
+    r"|should|planned|todo|read|review\w*|reference\w*|verified|não|sin|nicht|pas)\b|n't|→|->|未|删除|无"
 )
 _FILE = r"(?:[\w@.+\[\]()-]+/)*[\w@.+\[\]-]*[\w\]]\.[A-Za-z][A-Za-z0-9]{0,9}"
 _EXTENSIONS = (
-    "py js jsx ts tsx mjs cjs go rs java kt dart rb php c h cpp cs swift md txt json yaml yml toml ini cfg html "
-    "css scss sql sh vue svelte xml csv"
+    "py js jsx ts tsx mjs cjs go rs java kt dart rb php c h cpp cs swift md txt json yaml yml toml "
+    "ini cfg html css scss sql sh vue svelte xml csv"
 )
 
 
@@ -86,8 +86,9 @@ def parse_log(text: str) -> Log:
 
 
 def _says_none(text: str) -> bool:
-    first = words(text[:40])[:1]
-    return is_nothing(text[:40]) or first == ["none"] or (first == ["no"] and len(text) < 60)
+    said = words(text[:80])
+    denies = said[:1] == ["no"] and not {"findings", "concerns", "issues"}.isdisjoint(said[:4])
+    return is_nothing(text[:40]) or said[:1] == ["none"] or (denies and len(text) < 80)
 
 
 def _outputs(lines: Sequence[str]) -> Iterator[str]:

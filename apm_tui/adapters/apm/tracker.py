@@ -1,11 +1,20 @@
 """The Tracker: Task rows, closed Stages, Workers, repositories and notes."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
 from apm_tui.adapters.apm.ids import id_key, leading_ids, stage_of
-from apm_tui.adapters.apm.markdown import fields, heading, is_bullet, plain, prose_lines, undecorated
+from apm_tui.adapters.apm.markdown import (
+    fields,
+    heading,
+    is_bullet,
+    plain,
+    prose_lines,
+    undecorated,
+    unstruck,
+)
 from apm_tui.adapters.apm.names import agent_slugs, is_nothing, ref
 from apm_tui.adapters.apm.plan import project_title
 from apm_tui.adapters.apm.stage_labels import (
@@ -51,9 +60,9 @@ class Tracker(NamedTuple):
     title: str | None = None
     completed_at: str = ""
     has_frontmatter: bool = True  # 1.1 has none, and so no `completed_at`
-    rows: dict[str, TrackerRow] = {}  # by id_key
-    stages: dict[str, StageLine] = {}
-    workers: dict[str, Worker] = {}
+    rows: Mapping[str, TrackerRow] = {}  # by id_key
+    stages: Mapping[str, StageLine] = {}
+    workers: Mapping[str, Worker] = {}
     repositories: tuple[Repository, ...] = ()
     notes: str = ""
     agent_column: str = ""  # `agent`, `domain` in Auto, or `owner` in Semi
@@ -95,9 +104,9 @@ class _Reader:
             if self.notes_level:
                 notes.append(written)
         stages = self.stages or self.phases
-        for stage, line in self.summary.items():
+        for stage, summed in self.summary.items():
             if stage not in stages or stages[stage].complete is None:
-                stages[stage] = line
+                stages[stage] = summed
         completed_at = self.front.keys.get("completed_at", "")
         return Tracker(
             project_title(self.front.keys),
@@ -207,7 +216,7 @@ class _Reader:
         before = self.rows.get(key)
         if before and (rank < self.ranks[key] or (rank == self.ranks[key] and not all(rank))):
             return
-        status = plain(re.sub("~~[^~]*~~", "", row["status"][:1000]) or row["status"])
+        status = plain(unstruck(row["status"][:1000]) or row["status"])
         self.ranks[key] = rank
         self.rows[key] = kept = TrackerRow(
             task,
