@@ -61,7 +61,7 @@ def _loop(start: str, knot: set[str], deps: Deps) -> list[str]:
 
 
 def longest_chain(order: Sequence[str], deps: Deps) -> list[str]:
-    """The longest run of ids that each need the one before. A need that is not earlier in `order` is ignored."""
+    """The longest run of ids that each need the one before. Only needs earlier in `order` count."""
     lengths: dict[str, int] = {}
     before: dict[str, str | None] = {}
     for node in order:

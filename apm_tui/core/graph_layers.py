@@ -95,7 +95,7 @@ def _wires(edges: list[Edge], agents: Sequence[str | None]) -> Iterator[tuple[li
 
 
 def _alike(others: dict[int, set[int]], agents: Sequence[str | None]) -> Iterator[tuple[set[int], set[int]]]:
-    """Nodes with the same neighbours. One end keeps to one agent, so that the other's dashes tell the truth."""
+    """Nodes with the same neighbours. One end keeps to one agent, so that the other's dashes are true."""
     groups: dict[frozenset[int], set[int]] = defaultdict(set)
     for node, neighbours in others.items():
         if neighbours:

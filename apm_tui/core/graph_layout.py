@@ -6,7 +6,7 @@ layers as columns and layers as rows.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from apm_tui.core.graph_layers import Layering, Link
@@ -20,7 +20,7 @@ class Box(NamedTuple):
 
 
 class Run(NamedTuple):
-    """A straight piece of wire, rightwards or downwards. Runs join only at their ends; elsewhere they cross."""
+    """A straight piece of wire, rightwards or downwards. Runs join at their ends, and cross elsewhere."""
 
     x: int
     y: int
@@ -52,7 +52,7 @@ _Ports = dict[int, int]  # a place across the flow, and the edges that pass ther
 
 
 def lay_out(layering: Layering, sizes: Sequence[tuple[int, int]], room: int, *, rows: bool) -> Layout:
-    """`sizes` are each node's least width and height. Nodes without edges fill lines of `room` cells below."""
+    """`sizes` are each node's least width and height. Loose nodes fill lines of `room` cells below."""
     flow = _Flow(layering, [size[::-1] if rows else size for size in sizes], _ROWS if rows else _COLUMNS)
     boxes, runs = flow.draw()
     if rows:
@@ -166,11 +166,13 @@ class _Flow:
         while True:
             wires = self._ports(gap)
             tracks = _tracks(wires)
-            stuck = [port for place, wire in enumerate(wires) if place not in tracks for port in wire[1]]
+            stuck = [wire for place, wire in enumerate(wires) if place not in tracks]
             if not stuck:
                 break
+            # Clashing ports only ever move on, and none can clash beyond the last source.
+            clash = max(port for one, other in permutations(stuck, 2) for port in one[0].keys() & other[1].keys())
             for slot in self._layering.layers[gap + 1]:
-                self._tops[slot] += self._tops[slot] + self._breadths[slot] > max(stuck)
+                self._tops[slot] += self._tops[slot] + self._breadths[slot] > clash
         step = self._spacing.track
         # Where sources meet, each needs a cell of its own to be dashed or solid in.
         first = x + (step > 1 or any(len(sources) > 1 for sources, _ in wires))
