@@ -151,7 +151,7 @@ def _in_addresses(text: str) -> Iterator[Secret]:
     if "://" in text and "@" in text:
         for match in re.finditer(_URL_PASSWORD, text):
             password, host = match.groups()
-            is_word = re.fullmatch(r"(?i)[a-z_-]+|pass(?:word)?\d*", password)
+            is_word = re.fullmatch(r"(?i)(?:[a-z_-]|%20)++(?:1(?:23?4?5?6?)?)?", password)
             if not (is_word or re.search(_PLACEHOLDER, password) or re.search(_LOCAL_HOST, host)):
                 yield Secret("a password in an address", *match.span(1), certain=False)
 

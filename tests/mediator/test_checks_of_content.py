@@ -166,14 +166,15 @@ def test_a_planted_fault_is_found_at_its_place(project, before, after, expected)
 def test_what_only_mentions_a_fault_is_quiet(project):
     files = {
         "README.md": f"Shop\n=======\n\nUse `# noqa` rarely.\n\n```\n{CONFLICT}```\n\n>>>>>>> deep quote\n",
-        "tests/test_merge.py": f'TEXT = """\n{CONFLICT}x = 1  # noqa\n@pytest.mark.skip\n"""\nTOKEN = "{RANDOM}"\n',
+        "tests/test_merge.py": f'TEXT = """\n{CONFLICT}x = 1  # noqa\n@pytest.mark.skip\n"""\n',
+        "tests/test_login.py": f'TOKEN = "{RANDOM}"\nself.skip = 2\n',
         "lint.py": '# We never write # noqa here.\nHINT = "add # type: ignore"\n',
         "help.js": f"const help = `\n{CONFLICT}// eslint-disable\n`;\n",
         "tests/fixtures/merge.txt": CONFLICT,
         ".env.example": "API_KEY=your-key-here\nAWS_KEY=AKIA" + "IOSFODNN7EXAMPLE\n",
         "package-lock.json": f'{{"js-token": "{RANDOM}"}}\n',
-        "tests/test_pane.py": "def test_pane():\n    if not tmux():\n        pytest.skip('no tmux')\n    assert 1 + 1\n",
-        "tests/test_os.py": "@pytest.mark.skipif(\n    WINDOWS, reason='x'\n)\ndef test_os():\n    assert os\n",
+        "tests/test_pane.py": "def test_pane():\n    if not tmux():\n        pytest.skip('no tmux')\n",
+        "tests/test_os.py": "@pytest.mark.skipif(\n    WINDOWS, reason='x'\n)\ndef test_os(): ...\n",
     }
     assert alarms_after(project, {}, files) == []
 
@@ -197,7 +198,8 @@ def test_what_only_mentions_a_fault_is_quiet(project):
         pytest.param(
             {"test_a.py": PRICES},
             {
-                "test_a.py": "def adds_up(*p):\n    assert total(p) == sum(p)\n\n\ndef test_sum():\n    adds_up(1, 2)\n"
+                "test_a.py": "def adds_up(*p):\n    assert total(p) == sum(p)\n\n\n"
+                "def test_sum():\n    adds_up(1, 2)\n"
             },
             id="asserting through a helper",
         ),

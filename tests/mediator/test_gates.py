@@ -135,7 +135,7 @@ def test_a_timeout_is_no_pass(project, user_settings):
 def test_a_run_ends_when_we_are_killed(project, desk):
     script = (
         "import pathlib, sys, time\nfrom tests.support.examining import Desk\n"
-        "running = Desk(pathlib.Path(sys.argv[1])).start('sleep 1; sleep 300 & echo $!; wait')\n"
+        "running = Desk(pathlib.Path(sys.argv[1])).start('sleep 300 & echo $!; wait')\n"
         "while not running.lines: time.sleep(0.02)\nprint(running.lines[0], flush=True)\nrunning.wait()"
     )
     with subprocess.Popen([sys.executable, "-c", script, project.root], stdout=subprocess.PIPE) as ours:
@@ -207,3 +207,17 @@ def test_without_git_a_result_still_goes_stale(project):
     assert levels(desk) == ["pass"]
     project.write("shop.py", "changed = True\n")
     assert levels(desk) == ["unknown"]
+
+
+def test_a_failure_named_from_its_package_is_placed_in_the_repository(project, desk):
+    project.work("1.1", {"cart/sum_test.go": "package cart\n"})
+    run = desk.run("echo '--- FAIL: TestSum (0.00s)'; echo '    sum_test.go:7: got 0'; exit 1")
+    assert [failure[:3] for failure in run.failures] == [("TestSum", "cart/sum_test.go", 7)]
+
+
+@pytest.mark.skipif(sys.prefix == sys.base_prefix, reason="needs a virtualenv")
+@posix_only
+def test_our_virtualenv_never_shadows_the_users_programs(desk, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    monkeypatch.setenv("PATH", f"{sys.prefix}/bin:/usr/bin:/bin")
+    assert desk.run('echo "[$VIRTUAL_ENV]$PATH"').output == f"[]/usr/bin:/bin:{sys.prefix}/bin"

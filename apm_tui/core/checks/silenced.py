@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from apm_tui.core.checks.source import COMMENT, STRING, Change
+from apm_tui.core.text import listed
 from apm_tui.core.work import Finding
 
 _IN_COMMENTS = {
@@ -69,11 +70,10 @@ def _removed_directives(change: Change) -> Iterator[tuple[str, str]]:
 
 
 def _added_directives(change: Change) -> Iterator[tuple[int, str]]:
-    last = 0
-    for number, column, match in change.added_matches(_pattern(change.language) or r"\Z."):
+    pattern = _pattern(change.language)
+    for number, column, match in change.added_matches(pattern) if pattern else ():
         masked, line = change.new.masked[number - 1], change.new.lines[number - 1]
-        if number != last and masked[column] != STRING and _takes_effect(match[0], masked, line, column):
-            last = number
+        if masked[column] != STRING and _takes_effect(match[0], masked, line, column):
             yield number, match[0]
 
 
@@ -90,10 +90,10 @@ def _in_settings(change: Change) -> Iterator[Finding]:
         if change.new.lines[number - 1].strip(" \t,") not in before:
             yield _finding(change, number, "switches a lint or type rule off")
     ignored = _ignored_rules(change.new.lines) - _ignored_rules(change.old.lines)
-    for number, _, match in change.added_matches(r"[\w-]+") if ignored else ():
-        if match[0] in ignored:
-            ignored.remove(match[0])
-            yield _finding(change, number, f"adds {match[0]} to the ignored rules")
+    for number, _, match in change.added_matches(".+") if ignored else ():
+        if names := ignored.intersection(re.findall(r"[\w-]+", match[0])):
+            ignored -= names
+            yield _finding(change, number, f"adds {listed(sorted(names))} to the ignored rules")
 
 
 def _ignored_rules(lines: Sequence[str]) -> set[str]:

@@ -9,8 +9,8 @@ from apm_tui.core.checks.suites import cases_in, may_hold_tests
 from apm_tui.core.work import Finding
 
 _SKIPS = {
-    "python": r"(?:pytest\.|mark\.|unittest\.|self\.|@)"
-    r"(?:skip(?:if|If|Unless|Test)?|SkipTest|xfail|expectedFailure)\b",
+    "python": r"(?:pytest\.|mark\.|unittest\.|@)(?:skip(?:if|If|Unless)?|SkipTest|xfail|expectedFailure)\b"
+    r"|self\.skipTest\(",
     "js": r"\b(?:x(?:it|test|describe)\(|f(?:it|describe)\((?=['\"`])|skip: ?(?:true|['\"])"
     r"|(?:it|test|describe|suite|context|this|t)\.(?:skip(?:If)?|only|fixme|failing)\b)",
     "go": r"\.Skip(?:f|Now)?\(",

@@ -105,14 +105,17 @@ class Change:
         return self._source("new", self.file.new_blob)
 
     def added_matches(self, pattern: str) -> Iterator[tuple[int, int, re.Match[str]]]:
-        """Each match in the added text, after its line in the new file and its column."""
+        """The first match on each added line, after its line in the new file and its column."""
         index = place = line_start = 0
+        is_first = True
         for match in re.finditer(pattern, self.added):
             if breaks := self.added.count("\n", place, match.start()):
                 index += breaks
                 line_start = self.added.rfind("\n", place, match.start()) + 1
             place = match.start()
-            yield self.added_numbers[index], place - line_start, match
+            if breaks or is_first:
+                yield self.added_numbers[index], place - line_start, match
+            is_first = False
 
     def _rows(self, side: Side) -> Iterator[tuple[int, str]]:
         other = "-" if side == "new" else "+"

@@ -43,8 +43,8 @@ def run_command(
     reader = threading.Thread(target=_read, args=(process.stdout, feed, flooded, abandoned), daemon=True)
     deadline = time.monotonic() + timeout
     try:
-        reader.start()
         with _stopped_if_we_die(process.pid):
+            reader.start()
             while (code := process.poll()) is None:
                 if cancelled.wait(_POLL_SECONDS):
                     return "cancelled"
@@ -56,7 +56,8 @@ def run_command(
     finally:
         _stop_tree(process)
         # A daemon that left the tree can hold the pipe open for ever.
-        reader.join(2 * _GRACE_SECONDS)
+        if reader.is_alive():
+            reader.join(2 * _GRACE_SECONDS)
         abandoned.set()
 
 

@@ -1,0 +1,93 @@
+"""Cleaning a command's output, and reading the failures in it."""
+
+import pytest
+
+from apm_tui.system.gates.junit import read_junit
+from apm_tui.system.gates.output import LONGEST_LINE, MOST_LINES, Output
+from apm_tui.system.gates.reports import read_output
+from tests.support.examining import TOKEN
+
+RUNNERS = {
+    "unittest": """FAIL: test_lockout (test_a.Login.test_lockout)
+Traceback (most recent call last):
+  File "test_a.py", line 5, in test_lockout
+AssertionError: 1 != 2
+Ran 3 tests in 0.001s
+FAILED (failures=1, skipped=1)""",
+    "jest": """  ● login › test_lockout
+    expect(received).toBe(expected)
+      at run (node_modules/jest/run.js:1:1)
+      at Object.toBe (a.test.js:5:12)
+Tests:       1 failed, 1 passed, 2 total""",
+    "vitest": """ FAIL  a.test.js > login > test_lockout
+AssertionError: expected 1 to be 2
+ ❯ a.test.js:5:12
+ Test Files  1 failed (1)
+      Tests  1 failed | 1 passed (2)""",
+    "node tap": """    not ok 2 - test_lockout
+      location: '/shop/a.test.js:5:1'
+not ok 1 - login
+  failureType: 'subtestsFailed'
+# pass 1
+# fail 1""",
+    "node spec": """  ✖ test_lockout (1.2ms)
+✖ login (3.1ms)
+ℹ pass 1
+ℹ fail 1
+✖ failing tests:
+✖ test_lockout (1.2ms)
+      at TestContext.<anonymous> (/shop/a.test.js:5:9)""",
+    "cargo": """---- test_lockout stdout ----
+thread 'test_lockout' panicked at src/lib.rs:5:2:
+test result: FAILED. 1 passed; 1 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.07s""",
+}
+
+
+@pytest.mark.parametrize("runner", RUNNERS)
+def test_the_failing_test_is_found_by_name_and_line(runner):
+    results = read_output(RUNNERS[runner].split("\n"))
+    (failure,) = results.failures
+    assert failure.name.endswith("test_lockout")
+    assert failure.line == 5
+    assert results.summary == f"1 of 2 failed: {failure.name}"
+
+
+def test_go_names_the_subtest_and_invents_no_total():
+    lines = [
+        "--- FAIL: TestLogin (0.00s)",
+        "    --- FAIL: TestLogin/lock (0.00s)",
+        "        a_test.go:5: got 1",
+    ]
+    results = read_output(lines)
+    assert (results.summary, results.failures[0].path) == ("1 failed: TestLogin/lock", "a_test.go")
+
+
+def test_xml_that_is_no_report_is_passed_over(tmp_path):
+    (tmp_path / "broken.xml").write_text("<testsuite><testcase")
+    assert read_junit([str(tmp_path / "broken.xml")]) is None
+
+
+def fed(*chunks):
+    output = Output()
+    for chunk in chunks:
+        output.feed(chunk)
+        yield output.lines
+
+
+def test_colours_and_progress_are_cleaned_across_chunks():
+    *_, lines = fed(b"\x1b[3", b"1mred\x1b[0m \xc3", b"\xa9\r", b"\n10%\r50%", b"\r100%\n\x1b]0;title\x07...")
+    assert lines == ["red é", "100%", "..."]
+
+
+def test_a_secret_never_shows_even_byte_by_byte():
+    text = (
+        f"use {TOKEN} now\n-----BEGIN PRIVATE" + f" KEY-----\n{TOKEN[4:]}\n-----END PRIVATE KEY-----\nnext\n"
+    )
+    screens = list(fed(*(bytes([byte]) for byte in text.encode())))
+    assert not any(TOKEN[4:9] in line for lines in screens for line in lines)
+    assert (screens[-1][0], screens[-1][-1]) == ("use [secret] now", "next")
+
+
+def test_output_is_bounded():
+    *_, lines = fed(b"line\n" * 2 * MOST_LINES, b"long " * 100_000, b"\n")
+    assert (len(lines), len(lines[-1])) == (MOST_LINES, LONGEST_LINE)
