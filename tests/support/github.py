@@ -1,4 +1,4 @@
-"""A stand-in for one repository on GitHub Enterprise, on loopback, written from GitHub's documented behaviour.
+"""A stand-in for one repository of GitHub Enterprise, on loopback, written from its documented behaviour.
 
     from tests.support.github import github  # noqa: F401
 
@@ -9,6 +9,7 @@ import json
 import re
 import threading
 import time
+from collections.abc import Mapping
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from typing import NamedTuple
@@ -28,7 +29,7 @@ class Request(NamedTuple):
 class Reply(NamedTuple):
     status: int
     body: object = None  # bytes go as they are, the rest as JSON
-    headers: dict = {}
+    headers: Mapping = {}
 
 
 HANG_UP = Reply(0)

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from itertools import pairwise
 
 from apm_tui.system.files import Unreadable
 from apm_tui.system.yaml_text import MAX_NESTING, InvalidYaml, load_yaml
@@ -10,6 +11,7 @@ from apm_tui.system.yaml_text import MAX_NESTING, InvalidYaml, load_yaml
 _DASH = re.compile(r"-(?:\s+|$)")
 _KEY = re.compile(r"""(["']?)(\w[\w ./-]{0,80})\1:(?:\s+|$)""")
 _FIELD = re.compile(r"[a-z][a-z_]*")
+_PLAINLY_QUOTED = re.compile(r'"[^"\\]*"')
 _BLOCK = re.compile(r"[|>][-+0-9]{0,2}\s*(?:#.*)?")
 
 
@@ -29,6 +31,8 @@ def read_by_lines(text: str) -> object:
     root = _Node("", "", -1, -1)
     stack = [root]
     for node in _nodes(lines):
+        if node.key and _slipped(node, stack):
+            node.depth += 4
         while stack[-1].depth >= node.depth:
             stack.pop().end = node.start
         stack[-1].under.append(node)
@@ -38,6 +42,11 @@ def read_by_lines(text: str) -> object:
     for node in stack:
         node.end = len(lines)
     return dict(_pairs(root.under, lines))
+
+
+def _slipped(node: _Node, stack: list[_Node]) -> bool:
+    """A field at the column of its own dash, where no key can stand: one tab was meant as four spaces."""
+    return any(dash.key is None and key.column < dash.column == node.column for key, dash in pairwise(stack))
 
 
 def _untabbed(line: str) -> str:
@@ -70,8 +79,9 @@ def _pairs(nodes: list[_Node], lines: list[str]) -> Iterator[tuple[str, object]]
 def _is_finished(rest: str) -> bool:
     if not rest or rest[0] in "#|>":
         return False
-    closer = {'"': '"', "'": "'", "[": "]", "{": "}"}.get(rest[0], "")
-    return closer in rest[1:]
+    if rest[0] in "\"'":
+        return rest.replace('\\"', "").count(rest[0]) % 2 == 0
+    return {"[": "]", "{": "}"}.get(rest[0], "") in rest
 
 
 def _value(node: _Node, lines: list[str]) -> object:
@@ -80,23 +90,19 @@ def _value(node: _Node, lines: list[str]) -> object:
         return _scalar(node, lines[node.start + 1 : node.end])
     if node.under[0].key is not None:
         return dict(_pairs(node.under, lines))
-    items: list[object] = []
-    for inner in node.under:
-        if inner.key is None:
-            items.append(_value(inner, lines))
-        elif isinstance(items[-1], dict):  # a field that slipped out to the column of its dash
-            items[-1].update(_pairs([inner], lines))
-    return items
+    return [_value(inner, lines) for inner in node.under if inner.key is None]
 
 
 def _scalar(node: _Node, following: list[str]) -> object:
-    own = [line for line in following if not line[: node.column + 1].strip()]
+    own = [line for line in following if line[: node.column + 1].strip() in ("", "]", "}")]
     if _BLOCK.fullmatch(node.rest):
         return textwrap.dedent("\n".join(own))
     parts = (line.strip() for line in (node.rest, *own))
     written = " ".join(part for part in parts if part and not part.startswith("# "))
     if not written.startswith(('"', "'", "[", "{")):
         return written.partition(" # ")[0].rstrip()
+    if _PLAINLY_QUOTED.fullmatch(written):  # most are, and a parser for each would triple the time
+        return written[1:-1]
     try:
         return load_yaml(written)
     except InvalidYaml:

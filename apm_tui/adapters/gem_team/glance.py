@@ -9,8 +9,8 @@ from apm_tui.adapters.loose import first, settled, status_of, word
 ASKING = ("blocked", "failed", "needs_revision", "needs_approval")
 
 _TOP_KEY = re.compile(r"\n(\w+):")
-_DASH = re.compile(r"\n[ \t]*-(?=\s)")
-_STATUS = re.compile(r"\n([ \t]*+(?:- +)?)(?:status|Status|STATUS):(.*)")
+_DASH = re.compile(r"\n *-(?=\s)")
+_STATUS = re.compile(r"\n( *+(?:- +)?)(?:status|Status|STATUS):(.*)")
 
 
 class Glance(NamedTuple):
@@ -45,7 +45,7 @@ def glance_of(plan: Plan) -> Glance:
 def glance(text: str) -> Glance:
     _, *parts = _TOP_KEY.split("\n" + text)
     fields = {key.lower(): value for key, value in zip(parts[::2], parts[1::2], strict=True)}
-    tasks = fields.get("tasks", "")
+    tasks = fields.get("tasks", "").replace("\t", "  ")
     dash = _DASH.search(tasks)
     if not dash or "- {" in tasks or not _only_comments(tasks[: dash.start()]):
         return glance_of(parse_plan(text))
@@ -58,9 +58,10 @@ def _only_comments(text: str) -> bool:
 
 
 def _status(item: str) -> str:
-    """The Task's own status is the shallowest: its result or a subtask may have one too."""
-    found = _STATUS.findall(item)
-    return _bare(min(found, key=lambda match: len(match[0]))[1]) if found else ""
+    """The status at the Task's own depth: its result or a subtask may have one too."""
+    column = len(item[: len(item) - len(item.lstrip(" -\n"))].rpartition("\n")[2])
+    own = (match[2] for match in _STATUS.finditer(item) if len(match[1]) <= column + 1)
+    return _bare(next(own, ""))
 
 
 def _bare(value: str) -> str:
