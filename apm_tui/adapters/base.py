@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Command, Message, Route, Snapshot, Task, TaskLog, Verdict
-from apm_tui.core.work import Comment, Run
+from apm_tui.core.work import Run
 from apm_tui.system.files import Files
 from apm_tui.system.settings import Settings
 
@@ -61,7 +61,7 @@ class Adapter(ABC):
         """The unified diff behind a WorkRef.remote."""
         raise Refusal("This system keeps no work on a forge")
 
-    def post(self, message: Message, route: Route, comments: Sequence[Comment]) -> str:
+    def post(self, message: Message, route: Route) -> str:
         """Deliver a `forge` route, once, and say where it went.
 
         Raises Refusal when nothing was posted, and Failure when that cannot be known.

@@ -12,9 +12,10 @@ from apm_tui.core.text import listed, one_line, plural
 
 
 def stages(plan: Plan) -> Iterator[Stage]:
-    for wave, steps in groupby(plan.steps, lambda step: step.wave):
-        statuses = [step.status for step in steps]
-        yield Stage(str(wave), f"Wave {wave}", all(map(settled, statuses)), any(map(_begun, statuses)))
+    """A wave has no name of its own, so its Tasks name it."""
+    for wave, group in groupby(plan.steps, lambda step: step.wave):
+        titles, statuses = zip(*((step.title, step.status) for step in group), strict=True)
+        yield Stage(str(wave), listed(titles, 1), all(map(settled, statuses)), any(map(_begun, statuses)))
 
 
 def tasks(plan: Plan) -> Iterator[Task]:

@@ -11,7 +11,6 @@ from apm_tui.adapters.kugetsu.snapshot import snapshot_of, worded
 from apm_tui.adapters.kugetsu.states import under_way
 from apm_tui.core.errors import Refusal, UsageError
 from apm_tui.core.model import Message, NextStep, Problem, Route, Snapshot, Verdict
-from apm_tui.core.work import Comment
 from apm_tui.system.forge.mirror import Mirror
 from apm_tui.system.forge.outbox import Outbox
 from apm_tui.system.forge.setting import load_forge
@@ -41,7 +40,8 @@ class KugetsuAdapter(Adapter):
 
     def read(self) -> Snapshot:
         with self._lock:
-            if self._polled is None or not 0 <= time.time() - self._polled < self.poll_seconds:
+            # A caller that reads every `poll_seconds` may come a little early, and must not miss its turn.
+            if self._polled is None or not 0 <= time.time() - self._polled < 0.9 * self.poll_seconds:
                 self._poll()
             snapshot, as_of = self._snapshot(), self._mirror.view.at
             if not self._fault:
@@ -65,7 +65,7 @@ class KugetsuAdapter(Adapter):
                     self._patches[remote] = client.diff(int(remote.removeprefix("#")))
             return self._patches[remote]
 
-    def post(self, message: Message, route: Route, comments: Sequence[Comment] = ()) -> str:
+    def post(self, message: Message, route: Route) -> str:
         if not route.text.strip():
             raise Refusal("A comment needs some words")
         number = int(message.tasks[0])
@@ -78,13 +78,14 @@ class KugetsuAdapter(Adapter):
         return f"{self._forge.address}/issues/{number}#issuecomment-{posted}"
 
     def _poll(self) -> None:
+        self._polled = time.time()
         try:
             self._mirror.poll()
             self._fault = ""
             self._patches.clear()
         except Refusal as fault:
             self._fault = str(fault)
-        self._polled = time.time()
+            self._polled = time.time()  # or reads would follow each other into the same time-out
         if self._forge.kind == "github" and self._mirror.anonymous:
             self.poll_seconds = _ANONYMOUS_GITHUB_SECONDS
 
