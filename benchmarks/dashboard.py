@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from statistics import quantiles
 from tempfile import mkdtemp
 from time import perf_counter, sleep
@@ -85,7 +86,7 @@ def key_latency(lab: Lab, size: Size, *, testing: bool) -> float:
         ("g", FIRST_LINE),
         ("\x1b[27u", f"Finished {FIRST_TITLE.lower()}"),
     )
-    with lab.inbox(size) as terminal:
+    with lab.endless_tests() if testing else nullcontext(), lab.inbox(size) as terminal:
         if testing:
             terminal.press("t", "tick")
         return quantiles([terminal.press(*key) for key in keys * _KEY_ROUNDS], n=20, method="inclusive")[-1]

@@ -1,6 +1,8 @@
 """The programs under measure, their private home, and workspaces that are made when first needed."""
 
+import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -14,6 +16,7 @@ from benchmarks import seeds
 from benchmarks.seeds import Seeded, Size
 from benchmarks.terminal import NotShown, Terminal
 
+_TICKING = "import time; any(print('tick', n) or time.sleep(0.01) for n in range(10**6))"
 _LAZYGIT_SETTINGS = "update:\n  method: never\ngit:\n  autoFetch: false\ndisableStartupPopups: true\n"
 
 
@@ -71,6 +74,18 @@ class Lab:
             terminal.launch(seeds.FIRST_TITLE)
             terminal.rest()
             yield terminal
+
+    @contextmanager
+    def endless_tests(self) -> Iterator[None]:
+        """The user's test command prints a hundred lines a second, and never ends."""
+        file = Path(self.environment["HOME"]) / ".config/apm-tui/config.toml"
+        file.parent.mkdir(exist_ok=True)
+        command = shlex.join([sys.executable, "-u", "-c", _TICKING])
+        file.write_text(f"[gates]\ntests = {json.dumps(command)}\n")
+        try:
+            yield
+        finally:
+            file.unlink()
 
     def backlog_root(self, size: Size) -> Path:
         root = self.folder / f"backlog-{size.tasks}"

@@ -22,6 +22,7 @@ def build(folder: Path) -> None:
             raise UsageError(f"{folder} is not an empty folder. The demo needs a new or an empty one")
         folder.mkdir(parents=True, exist_ok=True)
         team = Team(Desk(folder.resolve()), Progress())
+        team.desk.write(PROJECT_FILE, _settings())
         found(team.desk, team.story)
         team.dispatch()
         team.work(team.story.tasks[team.progress.dispatched[0]])
@@ -32,7 +33,7 @@ def build(folder: Path) -> None:
 
 def found(desk: Desk, story: Story) -> None:
     """The repository and the workspace, as a Planner leaves them."""
-    files = {**story.files, "CLAUDE.md": papers.rules(story), PROJECT_FILE: _settings()}
+    files = {**story.files, "CLAUDE.md": papers.rules(story)}
     desk.git(MANAGER, "init", "--quiet", "--template=", "--initial-branch=main")
     desk.commit(MANAGER, Change("Start the project", "", tuple(Edit(*file) for file in files.items())))
     desk.write(".apm/metadata.json", json.dumps({"releaseVersion": "v1.0.0", "assistants": ["claude"]}))
