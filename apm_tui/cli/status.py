@@ -87,7 +87,8 @@ def as_line(board: Board) -> str:
 
 def _summary(board: Board, folder: str) -> Iterator[str]:
     snapshot = board.snapshot
-    yield f"{one_line(snapshot.title or folder)} ({snapshot.system}{', complete' if snapshot.completed else ''})"
+    completed = ", complete" if snapshot.completed else ""
+    yield f"{one_line(snapshot.title or folder)} ({snapshot.system}{completed})"
     for heading, states in _SECTIONS.items():
         if items := [item for item in board.items if item.state in states]:
             yield f"\n{heading}"

@@ -161,7 +161,7 @@ def _item(message: Message, record: Record, signs: Signs, holds: Mapping[str, st
     requeued = decision and decision.act == "requeue" and decision.revision == message.revision
     if sign and not requeued:
         return Item(message, "working", sign, decision)
-    if message.kind == "task" and message.stage in holds:
+    if message.kind == "task" and message.stage and message.stage in holds:
         return Item(message, "held", holds[message.stage], decision)
     if message.kind == "task" and not decision and message.modified < (record.began or float("inf")):
         return Item(message, "pending", "older than the journal, so it may be running")

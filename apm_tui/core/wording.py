@@ -1,5 +1,7 @@
 """How both front ends put states into words."""
 
+import re
+
 from apm_tui.core.board import Board
 from apm_tui.core.decision import Decision, Delivery
 from apm_tui.core.model import Message, NextStep, Problem, Route
@@ -88,3 +90,21 @@ def next_step(board: Board) -> NextStep:
                 route = route._replace(text=decision.text)
                 return NextStep(f"If you have not yet, paste it into {destination(route)}", route)
     return board.snapshot.next_step
+
+
+def decision_markdown(decision: Decision) -> str:
+    facts = {
+        "Message": decision.message,
+        "Tasks": ", ".join(decision.tasks),
+        "Override": decision.override,
+        "To": decision.to,
+        "Delivery": delivered(decision.delivery) if decision.text else "",
+        "Work": ", ".join(f"{mark.branch} {mark.base[:7]}..{mark.head[:7]}" for mark in decision.marks),
+    }
+    lines = [f"- **{name}:** {value}" for name, value in facts.items() if value]
+    return "\n".join([*lines, "", fenced(decision.text)] if decision.text else lines)
+
+
+def fenced(text: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}\n{text}\n{fence}"

@@ -232,7 +232,7 @@ class Decider:
         try:
             return Delivery(
                 "posted",
-                self._adapter.post(proposal.parts[0].item.message, proposal.route, proposal.comments),
+                self._adapter.post(proposal.parts[0].item.message, proposal.route),
             )
         except Refusal as refusal:
             return Delivery("failed", str(refusal))

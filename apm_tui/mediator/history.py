@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 from apm_tui.core.board import Board
+from apm_tui.core.diff import Diff
 from apm_tui.core.model import Document
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import clean, digest
@@ -56,16 +57,27 @@ class History:
             if document.scope and not board.snapshot.read_only:
                 looked_at = self._looked_at.get(document.path)
                 if looked_at is None:
-                    self.mark_seen(document, self._workspace.adapter.document(document.path))
+                    self._mark_seen(document, self._workspace.adapter.document(document.path))
                 elif looked_at["digest"] != digest(self._workspace.adapter.document(document.path)):
                     edited.append(document)
         return edited
 
-    def last_seen(self, document: Document) -> str:
-        looked_at = self._looked_at.get(document.path)
-        return looked_at["text"] if looked_at else ""
+    def take_changes(self, document: Document) -> Diff:
+        """What changed since the user last looked, which from now on is this text."""
+        from difflib import unified_diff
 
-    def mark_seen(self, document: Document, text: str) -> None:
+        from apm_tui.core.patch import parse_patch
+
+        before = (self._looked_at.get(document.path) or {}).get("text", "")
+        text = self._workspace.adapter.document(document.path)
+        self._mark_seen(document, text)
+        rows = [
+            *unified_diff(before.split("\n"), redact(text).split("\n"), "a/page.md", "b/page.md", lineterm="")
+        ]
+        diff = parse_patch("\n".join(["diff --git a/page.md b/page.md", *rows, ""]) if rows else "")
+        return diff._replace(files=tuple(file._replace(path=document.path) for file in diff.files))
+
+    def _mark_seen(self, document: Document, text: str) -> None:
         self._looked_at.put(document.path, {"digest": digest(text), "text": redact(text)})
 
     def _present(self, board: Board) -> Iterator[Version]:

@@ -81,6 +81,11 @@ class Decisions:
             AND recipient = value AND act = 'approve' ORDER BY id LIMIT 1) FROM json_each(:recipients))"""
         return {decision.to: decision for decision in self._select(where, recipients=as_json(recipients))}
 
+    def count(self) -> int:
+        """Nothing is ever deleted, so this is also the newest decision's id."""
+        rows = self._database.select("SELECT coalesce(max(id), 0) FROM decisions")
+        return rows[0][0] if rows else 0
+
     def page(self, *, before: int = 2**62, limit: int = -1, containing: str = "") -> list[Decision]:
         """Decisions of every project in this folder, newest first."""
         where = """decisions.id < :before AND (:needle = '' OR instr(lower(body), lower(:needle)))

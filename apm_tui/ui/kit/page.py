@@ -48,7 +48,7 @@ class TextPage(Page):
 
     def wrapped(self, width: int) -> list[Row]:
         if self._wrapped[:2] != (self.rows, width):
-            self._wrapped = (self.rows, width, [line for row in self.rows for line in hang(row, width)])
+            self._wrapped = (self.rows, width, [line for row in self.rows for line in hang(row, width - 1)])
         return self._wrapped[2]
 
     def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
@@ -73,6 +73,7 @@ class ListPage(Page, Generic[T]):
         self.items: Sequence[T] = ()
         self.place = 0
         self.focused = True
+        self.marked = True  # whether the cursor shows at all
         self._key = key
         self._draw = draw
         self._follow = True
@@ -112,7 +113,7 @@ class ListPage(Page, Generic[T]):
     def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         self.length, self.height = len(self.items), height
         self.top = min(self.top, self._top_showing(self.length - 1, width, height))
-        if self._follow and self.items:
+        if self._follow and self.marked and self.items:
             with_heading = self.place - (self.place > 0 and not self._selectable(self.place - 1))
             self.top = max(min(self.top, with_heading), self._top_showing(self.place, width, height))
             self._follow = False
@@ -121,7 +122,7 @@ class ListPage(Page, Generic[T]):
         for place in range(self.top, self.length):
             if len(strips) >= height:
                 break
-            chosen = place == self.place and self._selectable(place)
+            chosen = self.marked and place == self.place and self._selectable(place)
             mark = ("▌", "accent" if self.focused else "faint") if chosen else (" ", "")
             for row in self._draw(self.items[place], width - 1):
                 strips.append(

@@ -100,9 +100,27 @@ class View(ABC):
     def moved(self) -> None:  # noqa: B027
         """A movement key or a click may have changed the selection."""
 
+    def decided(self) -> None:  # noqa: B027
+        """The user has just decided on a message from here."""
+
+    def clicked(self, page: Page) -> None:
+        self.moved()
+
+    def work_on_screen(self) -> str | None:
+        """The content of the work that the user is looking at, which an approval must still match."""
+        return None
+
     def subject_id(self) -> str | None:
         """What d, t, a and b act on."""
         return None
+
+    def agent(self) -> str | None:
+        """The agent under the cursor, where the cursor is on one."""
+        return None
+
+    def show_gates(self) -> bool:
+        """Bring the gates' output into view. False if this view has no place for it."""
+        return False
 
     def hints(self) -> Sequence[str]:
         """Action ids for the footer, the most useful first."""

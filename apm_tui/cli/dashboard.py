@@ -1,0 +1,54 @@
+"""The two commands that open the dashboard."""
+
+import sys
+from argparse import Namespace
+from contextlib import ExitStack
+from pathlib import Path
+
+from apm_tui.core.errors import UsageError
+from apm_tui.mediator.mediator import Mediator
+
+
+def dashboard(arguments: Namespace) -> int:
+    mediator = Mediator.open(arguments.directory, arguments.system, arguments.plan)
+    _require_terminal()
+    return _run(mediator)
+
+
+def demo(arguments: Namespace) -> int:
+    import shutil
+    from tempfile import TemporaryDirectory
+
+    if not shutil.which("git"):
+        raise UsageError("The demo needs git, which is not on the PATH")
+    _require_terminal()
+    from apm_tui.demo import ScriptedAgents, build
+
+    with ExitStack() as stack:
+        scratch = (
+            None if arguments.dir else TemporaryDirectory(prefix="apm-tui-demo-", ignore_cleanup_errors=True)
+        )
+        folder = Path(stack.enter_context(scratch) if scratch else arguments.dir).resolve()
+        build(folder)
+        agents = ScriptedAgents(folder)
+        agents.start()
+        stack.callback(agents.stop)
+        return _run(
+            Mediator.open(folder),
+            "The agents here are scripted: they answer your verdicts, so there is nothing to paste.",
+        )
+
+
+def _require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise UsageError("The dashboard needs a terminal. For scripts there is `apm-tui status --json`")
+
+
+def _run(mediator: Mediator, greeting: str = "") -> int:
+    from apm_tui.ui.app import Dashboard
+
+    app = Dashboard(mediator)
+    if greeting:
+        app.say(greeting)
+    app.run()
+    return app.return_code or 0

@@ -1,0 +1,312 @@
+"""Wires the window, the keys and the live Board together. It is the Shell that views talk to."""
+
+import asyncio
+import gc
+import os
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from importlib import import_module
+from inspect import isawaitable
+from typing import TYPE_CHECKING, TypeVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.filter import LineFilter, NoColor
+
+from apm_tui.core import wording
+from apm_tui.core.board import Board
+from apm_tui.core.errors import Failure, Refusal
+from apm_tui.core.model import Level
+from apm_tui.mediator.mediator import Mediator
+from apm_tui.system.folders import shipped
+from apm_tui.ui import bars
+from apm_tui.ui.alerts import Alerts
+from apm_tui.ui.dialogs import Dialogs
+from apm_tui.ui.jobs import Jobs
+from apm_tui.ui.keymap import Keymap, name_of
+from apm_tui.ui.kit.paint import Palette
+from apm_tui.ui.kit.view import Option, Panel, View
+from apm_tui.ui.live import Live
+from apm_tui.ui.terminal_look import StripControls, theme_for
+from apm_tui.ui.window import Bar, Window
+
+if TYPE_CHECKING:
+    from apm_tui.mediator.evidence import Evidence
+
+T = TypeVar("T")
+Input = events.Key | events.Paste | Callable[[], object]
+_VIEWS = {
+    "inbox": "inbox.view:InboxView",
+    "graph": "graph.view:GraphView",
+    "stages": "stages:StagesView",
+    "memory": "memory:MemoryView",
+    "journal": "journal:JournalView",
+}
+_FLOWS = {"decide": "deciding", "agents": "agents", "move": "moving", "app": "navigating"}
+_PATIENCE = 0.15  # seconds before we say what an action is waiting for
+
+
+class Dashboard(App[None], inherit_bindings=False):
+    CSS_PATH = shipped("styles") / "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    AUTO_FOCUS = None
+
+    def __init__(self, mediator: Mediator, board: Board | None = None) -> None:
+        super().__init__()
+        settings = mediator.workspace.settings
+        self.mediator = mediator
+        self.board = board or mediator.load()
+        self.keymap = Keymap(settings.keys)
+        self.jobs = Jobs(self.redraw, self._report)
+        self.dialogs = Dialogs(self)
+        self.alerts = Alerts(self)
+        self.zoomed = False
+        self.tab = "inbox"
+        self._window = Window(self.enqueue, self._clicked)
+        self._inputs: asyncio.Queue[Input] = asyncio.Queue()
+        self._waiting_for_input = False
+        self._views: dict[str, View] = {}
+        self._pushed: list[View] = []
+        self._shown: tuple[View, Board] | None = None
+        self._notice: tuple[str, Level] | None = None
+        self._guards: list[LineFilter] = [StripControls(), *[NoColor()] * self.no_color]
+        self.set_palette(settings.theme)
+
+    def compose(self) -> ComposeResult:
+        self.live = Live(self)
+        yield from self._window.widgets()
+
+    def on_mount(self) -> None:
+        self.redraw()
+        self._acting = asyncio.create_task(self._act())
+        self.call_after_refresh(self._after_first_screen)
+
+    def _after_first_screen(self) -> None:
+        # What start-up made lives as long as we do, so the collector need never walk it.
+        gc.freeze()
+        gc.enable()
+        self.live.start()
+        self.redraw()
+        self.later("warm up", _warm_up, lambda _: None)
+
+    def on_unmount(self) -> None:
+        self._acting.cancel()
+        self.jobs.stop()
+        self.live.stop()
+        self.mediator.close()
+
+    def on_resize(self) -> None:
+        self.call_later(self.redraw)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *self._guards]
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste):
+            self.enqueue(event)
+        else:
+            await super().on_event(event)
+
+    @property
+    def view(self) -> View:
+        if self._pushed:
+            return self._pushed[-1]
+        if self.tab not in self._views:
+            module, name = _VIEWS[self.tab].split(":")
+            self._views[self.tab] = getattr(import_module(f"apm_tui.ui.views.{module}"), name)(self)
+        return self._views[self.tab]
+
+    @property
+    def idle(self) -> bool:
+        return self._waiting_for_input and self._inputs.empty() and not self.jobs.running()
+
+    def enqueue(self, step: Input) -> None:
+        self._inputs.put_nowait(step)
+
+    async def next_input(self) -> Input:
+        self.redraw()
+        self._waiting_for_input = True
+        try:
+            return await self._inputs.get()
+        finally:
+            self._waiting_for_input = False
+
+    async def run_named(self, action_id: str) -> None:
+        action = self.keymap.actions[action_id]
+        if own := getattr(self.view, f"do_{action.id}", None):
+            result = own()
+        elif action.scope in _FLOWS:
+            result = getattr(import_module(f"apm_tui.ui.flows.{_FLOWS[action.scope]}"), f"do_{action.id}")(
+                self
+            )
+        else:
+            raise Refusal(f"“{action.help}” does not apply here")
+        if isawaitable(result):
+            await result
+
+    async def _act(self) -> None:
+        while True:
+            try:
+                step = await self.next_input()
+                if isinstance(step, events.Key):
+                    self._notice = None
+                    action = self.keymap.find(name_of(step), self.view.scope)
+                    result: object = self.run_named(action.id) if action else None
+                else:
+                    result = step() if callable(step) else None
+                if isawaitable(result):
+                    await result
+            except Exception as error:
+                self._report(error)
+                await asyncio.sleep(0)
+
+    def _clicked(self, panel: Panel, twice: bool) -> object:
+        if self.dialogs.open:
+            if (
+                twice
+                and self.dialogs.open.popup
+                and panel.focused
+                and panel.page is self.dialogs.open.popup().page
+            ):
+                self._press("enter")
+            return None
+        self.view.clicked(panel.page)
+        return self.run_named("open") if twice else None
+
+    def _press(self, key: str) -> None:
+        self.enqueue(events.Key({"esc": "escape"}.get(key, key), key if len(key) == 1 else None))
+
+    def _run_clicked(self, action_id: str) -> object:
+        return None if self.dialogs.open else self.run_named(action_id)
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, Failure):
+            self.say(str(error), "warn")
+        elif os.environ.get("APM_TUI_DEBUG"):
+            self._handle_exception(error)
+        else:
+            self.say(f"Unexpected {type(error).__name__}: {error}. APM_TUI_DEBUG=1 shows where", "fail")
+
+    def redraw(self) -> None:
+        if self.is_running and not self._exit:
+            try:
+                self._draw()
+            except Exception as error:
+                # One view that cannot be drawn must not take the Inbox with it.
+                self._report(error)
+                if self._pushed or self.tab != "inbox":
+                    self.show_tab("inbox")
+                    self.redraw()
+
+    def _draw(self) -> None:
+        view, dialog, width = self.view, self.dialogs.open, self.size.width
+        if self._shown != (view, self.board):
+            self._shown = view, self.board
+            view.update()
+        hints: list[tuple[str, str, Callable[[], object]]]
+        if dialog:
+            prompt = [Bar(row, "selected") for row in dialog.rows(width)]
+            hints = [(key, words, partial(self._press, key)) for key, words in dialog.keys]
+        else:
+            step = wording.next_step(self.board)
+            prompt = (
+                bars.notice(*self._notice, width)
+                if self._notice
+                else [bars.next_line(step, self.key("next_step"))]
+            )
+            actions = [self.keymap.actions[name] for name in (*view.hints(), "palette", "quit", "help")]
+            hints = [(self.key(one.id), one.short, partial(self._run_clicked, one.id)) for one in actions]
+        folder, health = self.mediator.workspace.root.name, self.live.health[0]
+        self._window.draw(
+            self.size,
+            self.palette,
+            view,
+            zoomed=self.zoomed,
+            popup=dialog.popup() if dialog and dialog.popup else None,
+            header=bars.header(self.board, self.tab, folder, health, width, self.keymap, self._run_clicked),
+            prompt=prompt,
+            footer=bars.footer(hints, width),
+            editor_rows=self.dialogs.editor_rows,
+        )
+
+    def show_board(self, board: Board) -> None:
+        self.board = board
+
+    def evidence_arrived(self, evidence: "Evidence") -> None:
+        if self.mediator.workspace.settings.run_on_arrival:
+            import_module("apm_tui.ui.flows.gates").run_on_arrival(self, evidence)
+        self.redraw()
+
+    def after_decision(self) -> None:
+        """Back to the list, on the next message that waits."""
+        self._pushed, self.zoomed = [], False
+        self.view.update()
+        self.view.decided()
+
+    def show_tab(self, tab: str) -> View:
+        self.tab, self._pushed, self.zoomed = tab, [], False
+        self.view.update()
+        return self.view
+
+    def switch_to(self, mediator: Mediator, board: Board) -> None:
+        self.live.stop()
+        self.mediator.close()
+        self.mediator, self.board, self._views, self._pushed = mediator, board, {}, []
+        self.live = Live(self)
+        self.live.start()
+
+    def set_palette(self, name: str) -> None:
+        self.palette = Palette("plain" if self.no_color else name)
+        theme = theme_for(self.palette)
+        self.register_theme(theme)
+        self.theme = theme.name
+
+    def write_to_terminal(self, sequence: str) -> None:
+        if self._driver:
+            self._driver.write(sequence)
+
+    def say(self, text: str, level: Level = "info") -> None:
+        self._notice = text, level
+
+    def key(self, action: str) -> str:
+        return self.keymap.shown(action)
+
+    def later(self, name: str, job: Callable[[], T], then: Callable[[T], None]) -> None:
+        self.jobs.later(name, job, then)
+
+    async def wait_for(self, job: Callable[[], T], doing: str) -> T:
+        running = asyncio.ensure_future(asyncio.to_thread(job))
+        if (await asyncio.wait([running], timeout=_PATIENCE))[0]:
+            return running.result()
+        self.say(f"{doing}…")
+        self.redraw()
+        try:
+            return await running
+        finally:
+            self._notice = None if self._notice == (f"{doing}…", "info") else self._notice
+
+    async def ask(self, prompt: str, text: str = "") -> str | None:
+        return await self.dialogs.ask(prompt, text)
+
+    async def pick(self, title: str, options: Sequence[Option]) -> str | None:
+        return await self.dialogs.pick(title, options)
+
+    def push(self, view: View) -> None:
+        self._pushed.append(view)
+        self.zoomed = False
+
+    def pop(self) -> None:
+        del self._pushed[-1:]
+
+    def open_subject(self, subject_id: str) -> None:
+        from apm_tui.ui.views.subject import SubjectView
+
+        self.push(SubjectView(self, subject_id))
+
+
+def _warm_up() -> None:
+    """Load what the first keys will need while the user is still reading the first screen."""
+    time.sleep(_PATIENCE)
+    for module in ("views.review.view", *(f"flows.{name}" for name in _FLOWS.values())):
+        import_module(f"apm_tui.ui.{module}")

@@ -1,0 +1,1 @@
+"""What the shared keys do, each as a short conversation with the user."""

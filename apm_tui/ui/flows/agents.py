@@ -1,0 +1,95 @@
+"""Keys that act on an agent rather than on a message."""
+
+from functools import partial
+
+from apm_tui.core import wording
+from apm_tui.core.errors import Refusal
+from apm_tui.core.model import MANAGER, Command
+from apm_tui.ui.app import Dashboard
+from apm_tui.ui.flows.handing import hand_over
+from apm_tui.ui.kit.paint import GAP
+from apm_tui.ui.kit.view import Option
+
+_UNBIND = "unbind"
+
+
+def _likely_agent(app: Dashboard) -> str:
+    if subject_id := app.view.subject_id():
+        subject = app.board.subject(subject_id)
+        if subject.message:
+            return subject.message.route.to
+        if subject.tasks and not subject.stage:
+            return subject.tasks[0].agent or MANAGER
+    return MANAGER
+
+
+async def _agent(app: Dashboard, purpose: str) -> str | None:
+    """The agent under the cursor, or else one that the user picks, the likeliest first."""
+    slugs = [agent.slug for agent in app.board.snapshot.agents] or [MANAGER]
+    if chosen := app.view.agent() or (slugs[0] if len(slugs) == 1 else None):
+        return chosen
+    likely = _likely_agent(app)
+    panes = {slug: presence.pane for slug, presence in app.live.presence.items()}
+    slugs.sort(key=lambda slug: slug != likely)
+    return await app.pick(
+        purpose, [Option(slug, [(slug, ""), GAP, (panes.get(slug, ""), "muted")]) for slug in slugs]
+    )
+
+
+async def do_next_step(app: Dashboard) -> None:
+    step = wording.next_step(app.board)
+    if not step.route:
+        raise Refusal(f"There is no command to hand over. {step.text}")
+    await hand_over(app, Command("next", "Next step", step.route))
+
+
+async def do_bind(app: Dashboard) -> None:
+    if not (agent := await _agent(app, "Bind which agent?")):
+        return
+    courier = app.mediator.courier
+    panes = await app.wait_for(partial(courier.panes, agent), "Looking at the panes")
+    options = [
+        Option(
+            pane.id,
+            [
+                (f"{pane.id:<5}", "muted" if pane.refusal else "accent"),
+                (f"{pane.label}  {pane.program}", "muted" if pane.refusal else ""),
+                GAP,
+                (f"bound to {pane.bound_to}" if pane.bound_to else "no agent" * bool(pane.refusal), "muted"),
+            ],
+            [[(line, "muted")] for line in pane.preview],
+        )
+        for pane in panes
+    ]
+    options += [Option(_UNBIND, [("No pane: copy instead", "warn")])] * (agent in app.live.presence)
+    if choice := await app.pick(f"Which pane is {agent} in?", options):
+        change = partial(courier.unbind, agent) if choice == _UNBIND else partial(courier.bind, agent, choice)
+        await app.wait_for(change, "Binding")
+        app.say(f"{agent} is bound to {'no pane' if choice == _UNBIND else f'pane {choice}'}", "pass")
+        app.live.look_at_panes()
+
+
+async def do_jump(app: Dashboard) -> None:
+    agent = app.view.agent() or _likely_agent(app)
+    if agent not in app.live.presence:
+        raise Refusal(f"{agent} is bound to no pane. {app.key('bind')} binds it")
+    await app.wait_for(partial(app.mediator.courier.jump, agent), "Jumping")
+
+
+async def do_handoff(app: Dashboard) -> None:
+    await _say(app, "handoff", "Which agent should hand off?")
+
+
+async def do_recover(app: Dashboard) -> None:
+    await _say(app, "recover", "Which agent lost its context?")
+
+
+async def _say(app: Dashboard, purpose: str, question: str) -> None:
+    commands = {command.id: command for command in app.board.snapshot.commands}
+    if not any(name.startswith(f"{purpose}/") for name in commands):
+        raise Refusal(f"{app.board.snapshot.system} has no {purpose} command")
+    if not (agent := await _agent(app, question)):
+        return
+    if f"{purpose}/{agent}" not in commands:
+        raise Refusal(f"{agent} has no {purpose} command")
+    await hand_over(app, commands[f"{purpose}/{agent}"])

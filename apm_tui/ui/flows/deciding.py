@@ -1,0 +1,201 @@
+"""Approve, bounce and answer: propose, show the exact text, and only then commit."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from apm_tui.core import wording
+from apm_tui.core.board import Item
+from apm_tui.core.decision import Delivery
+from apm_tui.core.errors import Refusal
+from apm_tui.core.model import Route, Verdict
+from apm_tui.core.text import plural
+from apm_tui.core.verdicts import PAST, Blocked, require_open
+from apm_tui.core.work import content_of
+from apm_tui.mediator.decider import Proposal
+from apm_tui.ui.app import Dashboard
+from apm_tui.ui.flows import gates
+from apm_tui.ui.flows.handing import confirm_route, offer_through, tell_delivery
+from apm_tui.ui.kit import marks
+from apm_tui.ui.kit.paint import Row
+from apm_tui.ui.kit.view import Option
+
+_OWN_WORDS = "\0"
+
+
+def subject_id(app: Dashboard) -> str:
+    if found := app.view.subject_id():
+        return found
+    raise Refusal("Select a message or a Task first")
+
+
+def _item(app: Dashboard, verdict: Verdict | None = None) -> Item:
+    subject = app.board.subject(subject_id(app))
+    item = app.board.item(subject.message.id) if subject.message else None
+    if not item:
+        raise Refusal(f"No message waits on {subject.id.replace('/', ' ')}, so there is nothing to decide")
+    if verdict:
+        require_open(app.board, item, verdict)
+    return item
+
+
+async def do_diff(app: Dashboard) -> None:
+    from apm_tui.ui.views.review.view import open_review
+
+    await open_review(app, subject_id(app))
+
+
+async def do_tests(app: Dashboard) -> None:
+    await gates.run_tests(app, subject_id(app))
+
+
+async def do_gates(app: Dashboard) -> None:
+    await gates.choose_gate(app, subject_id(app))
+
+
+async def do_approve(app: Dashboard, *, send: bool = True) -> None:
+    item = _item(app)
+    if "approve" in item.message.verdicts:
+        await _decide(app, item, "approve", send=send)
+    else:
+        await _answer(app, send=send)
+
+
+async def do_approve_copy(app: Dashboard) -> None:
+    await do_approve(app, send=False)
+
+
+async def do_approve_note(app: Dashboard) -> None:
+    if "answer" in _item(app).message.verdicts:
+        await _answer(app, send=True)
+        return
+    item = _item(app, "approve")
+    if note := await app.ask(f"A note for {item.message.route.to}, sent with your approval"):
+        await _decide(app, item, "approve", words=note)
+
+
+async def do_override(app: Dashboard) -> None:
+    item = _item(app, "approve")
+    reason = await app.ask("Why approve despite the checks? The journal keeps your reason")
+    if reason is not None and not reason.strip():
+        raise Refusal("An override needs a reason")
+    if reason:
+        await _decide(app, item, "approve", override=reason)
+
+
+async def do_bounce(app: Dashboard) -> None:
+    item = _item(app, "bounce")
+    message = item.message
+    subject = app.board.subject(message.id)
+    comments = await app.wait_for(partial(app.mediator.reviews.unsent, subject), "Reading your comments")
+    evidence = app.live.evidence(message.id)
+    failed = [finding for finding in evidence.findings if finding.level == "fail"] if evidence else []
+    included = [
+        plural(len(found), noun) for found, noun in ((comments, "comment"), (failed, "failed check")) if found
+    ]
+    notes: list[Row] = [
+        [(f" Your {' and '.join(included)} will follow; words are optional", "muted")]
+    ] * bool(included)
+    draft = app.mediator.workspace.shelf("bounce-drafts")
+    kept = (draft.get(subject.key) or {}).get("text", "")
+    prompt = f"Bounce {wording.topic(app.board, message)} to {message.sender}: what should change?"
+    if (words := await app.dialogs.ask(prompt, kept, notes)) is None:
+        return
+    # The words outlive a refusal, a cancel or a crash until the bounce is on record.
+    if words != kept:
+        await app.wait_for(partial(draft.put, subject.key, {"text": words}), "Saving")
+    if await _decide(app, item, "bounce", words=words) and words:
+        await app.wait_for(partial(draft.delete, subject.key), "Saving")
+
+
+async def do_mark_sent(app: Dashboard) -> None:
+    item = _item(app)
+    rows = [[(f" Record that you delivered {wording.topic(app.board, item.message)} by hand?", "bold")]]
+    if await app.dialogs.confirm(lambda _: rows, [("enter", "record it")]):
+        await _record(app, partial(app.mediator.decider.mark_sent, app.board, item.message.id))
+        app.say("Recorded as delivered by hand", "pass")
+
+
+async def do_requeue(app: Dashboard) -> None:
+    await _record(app, partial(app.mediator.decider.requeue, app.board, _item(app).message.id))
+    app.say("Back in the queue. What was sent stays sent", "pass")
+
+
+async def _record(app: Dashboard, step: Callable[[], object]) -> None:
+    await app.wait_for(step, "Recording")
+    app.show_board(await app.wait_for(app.mediator.load, "Reading"))
+
+
+async def _answer(app: Dashboard, *, send: bool) -> None:
+    item = _item(app, "answer")
+    options = [Option(option, [(option, "")]) for option in item.message.options]
+    choice = _OWN_WORDS
+    if options:
+        own = Option(_OWN_WORDS, [("Write an answer…", "accent")])
+        choice = await app.pick(item.message.title, [*options, own]) or ""
+    words = await app.ask(f"Your answer: {item.message.title}") if choice == _OWN_WORDS else choice
+    if words:
+        await _decide(app, item, "answer", words=words, send=send)
+
+
+async def _decide(
+    app: Dashboard, item: Item, verdict: Verdict, *, words: str = "", override: str = "", send: bool = True
+) -> bool:
+    decider, message, seen = app.mediator.decider, item.message, app.view.work_on_screen()
+    now = app.board.item(message.id)
+    if not now or now.message.revision != message.revision:
+        raise Refusal(f"{message.id} changed while you were writing. Read it again first")
+    propose = partial(
+        decider.propose, app.board, [message.id], verdict, words=words, override=override, gather=True
+    )
+    try:
+        proposal = await app.wait_for(partial(propose, send=send), "Checking")
+    except Blocked as blocked:
+        app.live.examine_again()
+        ways = f"{app.key('bounce')} bounces it, {app.key('override')} overrides"
+        raise Refusal(f"Blocked: {blocked}. {ways}") from blocked
+    work = proposal.parts[-1].evidence.work
+    if verdict == "approve" and message.kind == "report" and seen not in (None, content_of(work.marks)):
+        app.live.reload()
+        raise Refusal("The work has changed since it was put on screen. Look again first")
+    lead = f"{'Override and approve' if override else verdict.capitalize()} {_topics(app, proposal)}"
+    choice = await confirm_route(app, lead, proposal.route, proposal.target, _cautions(app, proposal))
+    if not choice:
+        return False
+    if choice == "copy":
+        proposal = proposal._replace(target="")
+    decisions = await app.wait_for(partial(decider.commit, proposal), "Recording")
+    deliver = partial(decider.deliver, proposal, decisions, copy=True, offer=offer_through(app))
+    done = f"{PAST[verdict].capitalize()} {_topics(app, proposal)}"
+    if proposal.target:
+        app.say(f"{done}; sending to {proposal.target}…")
+        app.jobs.start(f"deliver {id(proposal)}", partial(_deliver, app, deliver, done, proposal.route))
+    else:
+        await _deliver(app, deliver, done, proposal.route)
+    app.show_board(await app.wait_for(app.mediator.load, "Reading"))
+    app.after_decision()
+    return True
+
+
+async def _deliver(app: Dashboard, deliver: Callable[[], Delivery], done: str, route: Route) -> None:
+    tell_delivery(app, done, route, await asyncio.to_thread(deliver))
+    app.live.reload()
+
+
+def _topics(app: Dashboard, proposal: Proposal) -> str:
+    messages = [part.item.message for part in proposal.parts]
+    if len(messages) == 1:
+        return wording.topic(app.board, messages[0])
+    return " and ".join(", ".join(message.tasks) or message.id for message in messages)
+
+
+def _cautions(app: Dashboard, proposal: Proposal) -> Sequence[Row]:
+    rows: list[Row] = [
+        [(" ", ""), marks.spaced(marks.LEVEL[one.level]), (one.text, "")] for one in proposal.cautions
+    ]
+    closes = proposal.verdict == "approve" and proposal.parts[0].item.message.kind == "closure"
+    if held := [
+        task for item in app.board.items if item.state == "held" and closes for task in item.message.tasks
+    ]:
+        rows.append([(" ", ""), marks.spaced(marks.LEVEL["info"]), (f"Releases {', '.join(held)}", "")])
+    return rows

@@ -1,0 +1,72 @@
+"""The bar that shows a text and its target before it goes, and the word on where it went."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal
+
+from apm_tui.core import wording
+from apm_tui.core.decision import Delivery
+from apm_tui.core.model import Command, Level, Route
+from apm_tui.ui import bars
+from apm_tui.ui.app import Dashboard
+from apm_tui.ui.kit.page import TextPage
+from apm_tui.ui.kit.paint import Row, wrap
+
+_TEXT_LINES = 4
+_LEVELS: dict[str, Level] = {"pasted": "warn", "unknown": "warn", "failed": "fail"}
+
+
+async def confirm_route(
+    app: Dashboard, lead: str, route: Route, target: str, cautions: Sequence[Row] = ()
+) -> Literal["go", "copy"] | None:
+    lines = route.text.split("\n")
+    long = len(bars.quoted(lines, app.size.width, _TEXT_LINES + 1)) > _TEXT_LINES
+    where = f" → {wording.destination(route)}" + (f", {target}" if target and route.chat != "forge" else "")
+
+    def rows(width: int) -> list[Row]:
+        most = max(2, app.size.height // 5)
+        more: list[Row] = [[(f"   and {len(cautions) - most} more", "muted")]] * (len(cautions) > most)
+        head = wrap([(f" {lead}", "bold"), (where if route.text else "?", "")], width - 1, 1)
+        return [*head, *cautions[:most], *more, *([] if long else bars.quoted(lines, width, _TEXT_LINES))]
+
+    going = "post" if route.chat == "forge" else "send"
+    keys = (
+        [("enter", going), ("y", "copy instead")]
+        if target
+        else [("enter", "copy" if route.text else "confirm")]
+    )
+    page = TextPage([[(line, "")] for line in lines]) if long else None
+    key = await app.dialogs.confirm(rows, keys, page)
+    return None if key is None else "copy" if key == "y" else "go"
+
+
+def offer_through(app: Dashboard) -> Callable[[str], None]:
+    """The terminal's own clipboard, from any thread."""
+    loop = asyncio.get_running_loop()
+
+    def offer(text: str) -> None:
+        loop.call_soon_threadsafe(app.copy_to_clipboard, text)
+
+    return offer
+
+
+def tell_delivery(app: Dashboard, done: str, route: Route, delivery: Delivery) -> None:
+    if not route.text:
+        app.say(done, "pass")
+        return
+    news = f"{done}: {wording.delivered(delivery)}"
+    if delivery.result in ("copied", "shown"):
+        news += f". Paste into {wording.destination(route)}:"
+    text = "" if delivery.result in ("sent", "posted") and "\n" in route.text else route.text
+    app.say(f"{news}\n{text}", _LEVELS.get(delivery.result, "pass"))
+
+
+async def hand_over(app: Dashboard, command: Command) -> None:
+    decider = app.mediator.decider
+    target = await app.wait_for(partial(decider.target, app.board, command.route), "Checking")
+    choice = await confirm_route(app, command.label, command.route, target)
+    if choice:
+        say = partial(decider.say, command, send=bool(target) and choice == "go", offer=offer_through(app))
+        tell_delivery(app, command.label, command.route, await app.wait_for(say, "Delivering"))
+        app.live.reload()

@@ -1,0 +1,48 @@
+"""The action table with the user's own keys laid over it."""
+
+from collections.abc import Mapping
+
+from textual.events import Key
+from textual.keys import Keys
+
+from apm_tui.core.errors import UsageError
+from apm_tui.ui.actions import ACTIONS, SHARED_SCOPES, Action
+
+_SHOWN = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup"}
+
+
+def name_of(event: Key) -> str:
+    """A key as the table spells it."""
+    return event.character if event.is_printable and event.character and event.key != "space" else event.key
+
+
+class Keymap:
+    def __init__(self, remapped: Mapping[str, list[str]]) -> None:
+        self.actions = {action.id: action for action in ACTIONS}
+        for name, keys in remapped.items():
+            if name not in self.actions:
+                raise UsageError(f"config.toml: `keys.{name}` is not an action; docs/keys.md lists them")
+            for key in keys:
+                if len(key) != 1 and key.rpartition("+")[2] not in {*Keys, *"abcdefghijklmnopqrstuvwxyz"}:
+                    raise UsageError(f"config.toml: `keys.{name}` names `{key}`, which is not a key")
+            self.actions[name] = self.actions[name]._replace(keys=tuple(keys))
+        self._by_key: dict[tuple[str, str], Action] = {}
+        for action in self.actions.values():
+            scope = "" if action.scope in SHARED_SCOPES else action.scope
+            for key in action.keys:
+                if (rival := self._by_key.setdefault((scope, key), action)) is not action:
+                    raise UsageError(
+                        f"config.toml: `keys.{rival.id}` and `keys.{action.id}` both have `{key}`"
+                    )
+
+    def find(self, key: str, scope: str) -> Action | None:
+        return self._by_key.get((scope, key)) or self._by_key.get(("", key))
+
+    def shown(self, action: str) -> str:
+        keys = self.actions[action].keys
+        return _SHOWN.get(keys[0], keys[0]) if keys else "(no key)"
+
+    def within(self, scope: str) -> list[Action]:
+        """The actions that apply in a view, its own first."""
+        own = [action for action in self.actions.values() if action.scope == scope]
+        return own + [action for action in self.actions.values() if action.scope in SHARED_SCOPES]

@@ -1,0 +1,201 @@
+"""From a file event to a new Board, and afterwards to all that needs git or a terminal."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from apm_tui.core.board import Board
+from apm_tui.core.errors import Failure, Refusal
+from apm_tui.core.model import Document
+from apm_tui.system.watcher import Watcher
+
+if TYPE_CHECKING:
+    from apm_tui.mediator.courier import Presence
+    from apm_tui.mediator.evidence import Evidence
+    from apm_tui.mediator.gates import RunningGate
+    from apm_tui.ui.app import Dashboard
+
+_QUIET = 0.003  # seconds; agents write in bursts
+_SECOND_LOOK = 0.25  # how long an emptied or half-written file has to come back
+_PAINT_FIRST = 0.03  # threads share the interpreter with the paint that they follow
+_TICK = 4.0
+_GIT_SHARE = 0.0005  # of the time, spent looking for edits that no watched file shows
+_GIT_EVERY = (12.0, 120.0)
+
+
+class Live:
+    def __init__(self, app: "Dashboard") -> None:
+        self._app = app
+        self._mediator = app.mediator
+        self._loop = asyncio.get_running_loop()
+        self._watcher = Watcher(self._heard)
+        self._changed = asyncio.Event()
+        self._evidence: dict[str, Evidence] = {}
+        self._outdated: set[str] = set()
+        self._wanted: str | None = None
+        self._git_due = self._poll_due = self._ages_due = 0.0
+        self._ticking: asyncio.Task[None] | None = None
+        self.presence: dict[str, Presence] = {}
+        self.edited: list[Document] = []
+        self.running: dict[str, RunningGate] = {}  # by subject
+        self.attempted: dict[str, object] = {}  # what gates last ran on by themselves, by subject
+
+    @property
+    def health(self) -> tuple[str, str]:
+        return self._watcher.health
+
+    @property
+    def started(self) -> bool:
+        return self._ticking is not None
+
+    def start(self) -> None:
+        self._watcher.start()
+        self._app.jobs.start("follow", self._follow)
+        self._ticking = asyncio.create_task(self._tick())
+
+    def stop(self) -> None:
+        if self._ticking:
+            self._ticking.cancel()
+        self._watcher.stop()
+
+    def reload(self) -> None:
+        self._changed.set()
+        if self._app.live is self:
+            self._app.jobs.start("load", self._load)
+
+    def evidence(self, subject_id: str, *, selected: bool = False) -> "Evidence | None":
+        """What is known so far, if it is about the message as it reads now."""
+        known = self._evidence.get(subject_id)
+        if selected and subject_id != self._wanted:
+            self._wanted = subject_id
+            if self.started and (not known or subject_id in self._outdated):
+                self._app.jobs.start("examine", self._examine)
+        item = self._app.board.item(subject_id)
+        before = known.subject.message if known else None
+        return None if item and (not before or before.revision != item.message.revision) else known
+
+    def take(self, evidence: "Evidence") -> None:
+        self._evidence[evidence.subject.id] = evidence
+
+    def examine_again(self) -> None:
+        self._outdated = set(self._evidence)
+        self._app.jobs.start("examine", self._examine)
+
+    def look_at_panes(self) -> None:
+        def take(presence: "dict[str, Presence]") -> None:
+            self.presence = presence
+
+        self._app.later("presence", self._mediator.courier.presence, take)
+
+    def _heard(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            if not self._changed.is_set():
+                self._loop.call_soon_threadsafe(self.reload)
+
+    async def _load(self) -> None:
+        await asyncio.sleep(_QUIET)
+        deadline = time.monotonic() + _SECOND_LOOK
+        while True:
+            self._changed.clear()
+            board = await asyncio.to_thread(self._mediator.load)
+            if not _only_lost(self._app.board, board) or time.monotonic() >= deadline:
+                break
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), deadline - time.monotonic())
+        if self._app.live is self:
+            self._app.show_board(board)
+            self._app.jobs.start("follow", self._follow)
+
+    async def _follow(self) -> None:
+        await asyncio.sleep(_PAINT_FIRST)
+        board = self._app.board
+        self._watch()
+        self.examine_again()
+        await self._ask_git()
+        self.edited = await asyncio.to_thread(self._remember, board)
+        self._app.alerts.announce()
+        self._watch()
+        await asyncio.to_thread(lambda: self._mediator.courier)
+        self.look_at_panes()
+
+    async def _ask_git(self) -> None:
+        started = time.monotonic()
+        if await asyncio.to_thread(self._mediator.ask_git, self._app.board):
+            self.reload()
+        pause = (time.monotonic() - started) / _GIT_SHARE
+        self._git_due = time.monotonic() + min(_GIT_EVERY[1], max(_GIT_EVERY[0], pause))
+
+    def _remember(self, board: Board) -> list[Document]:
+        try:
+            for version in self._mediator.history.observe(board):
+                item = board.item(version.source)
+                if item and item.state == "pending" and item.message.kind == "handoff" and item.message.agent:
+                    self._mediator.courier.unbind(item.message.agent)
+            return self._mediator.history.edited(board)
+        except Refusal:
+            return []  # a workspace that we cannot write to can still be viewed
+
+    def _watch(self) -> None:
+        workspace = self._mediator.workspace
+        polled = [workspace.user_state.path]
+        if "works" in self._mediator.made:
+            polled += self._mediator.works.watched_files()
+        self._watcher.watch([*workspace.adapter.watches(), (workspace.journal.path, False)], polled)
+
+    async def _examine(self) -> None:
+        while subject_id := self._next_to_examine():
+            self._outdated.discard(subject_id)
+            try:
+                self._evidence[subject_id] = await asyncio.to_thread(
+                    self._gather, self._app.board, subject_id
+                )
+            except Failure:
+                self._evidence.pop(subject_id, None)
+                self._wanted = None if self._wanted == subject_id else self._wanted
+                return
+            self._app.evidence_arrived(self._evidence[subject_id])
+        self._watch()
+
+    def _next_to_examine(self) -> str | None:
+        ids = [*filter(None, [self._wanted]), *(item.message.id for item in self._app.board.pending)]
+        self._evidence = {name: self._evidence[name] for name in ids if name in self._evidence}
+        return next((name for name in ids if name in self._outdated or name not in self._evidence), None)
+
+    def _gather(self, board: Board, subject_id: str) -> "Evidence":
+        evidence = self._mediator.examiner.examine(board.subject(subject_id))
+        if not board.snapshot.read_only:
+            with suppress(Refusal):
+                self._mediator.works.remember(evidence.subject, evidence.work)
+        return evidence
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(_TICK)
+            now = time.monotonic()
+            if self.presence:
+                self.look_at_panes()
+            if (every := self._mediator.workspace.adapter.poll_seconds) and now >= self._poll_due:
+                self._poll_due = now + every
+                self.reload()
+            if now >= self._git_due:
+                self._git_due = now + _GIT_EVERY[1]
+                self._app.jobs.start("signs", self._ask_git)
+            if now >= self._ages_due:
+                self._ages_due = now + 30
+                self._app.alerts.check_silence()
+                self._app.redraw()
+
+
+def _only_lost(before: Board, after: Board) -> bool:
+    """Files are emptied and then written, so a loss with nothing gained may not last."""
+    had, has = ({(item.message.id, item.message.revision) for item in one.items} for one in (before, after))
+    if has - had:
+        return False
+    return bool(had - has) or any(old > new for old, new in zip(_health(before), _health(after), strict=True))
+
+
+def _health(board: Board) -> tuple[int, ...]:
+    tasks = board.snapshot.tasks
+    unreadable = sum(problem.level == "fail" for problem in board.problems)
+    return sum(task.in_plan for task in tasks), sum(task.status != "planned" for task in tasks), -unreadable

@@ -1,0 +1,1 @@
+"""The evidence beside a message, a Task or a Stage."""

@@ -1,0 +1,1 @@
+"""The home view: what waits for the user."""

@@ -1,0 +1,95 @@
+"""How each kind of Inbox entry is drawn: on one line in a wide list, on two in a narrow one."""
+
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from apm_tui.core import wording
+from apm_tui.core.board import Item
+from apm_tui.core.text import duration
+from apm_tui.ui.kit import marks
+from apm_tui.ui.kit.paint import GAP, Row, Span
+
+if TYPE_CHECKING:
+    from apm_tui.ui.app import Dashboard
+
+_ONE_LINE_FROM = 54
+_NOTE_FROM = 76
+_STATES: dict[str, Span] = {
+    "pending": marks.NEEDS_YOU,
+    "held": ("‖", "muted"),
+    "approved": ("→", "accent"),
+    "working": marks.STATUS["active"],
+    "bounced": ("↩", "special"),
+}
+PRESENCE: dict[str, Span] = {
+    "idle": ("○", "good"),
+    "working": marks.STATUS["active"],
+    "needs you": marks.NEEDS_YOU,
+    "unknown": marks.LEVEL["unknown"],
+}
+
+
+class Entry(NamedTuple):
+    kind: Literal["heading", "message", "task", "edit", "agent", "overview", "problems"]
+    name: str = ""  # a message's or a Task's id, a document's path, an agent's slug
+    row: Row = ()  # for all but messages
+    item: Item | None = None
+
+    @property
+    def key(self) -> str | None:
+        return None if self.kind == "heading" else f"{self.kind} {self.name}"
+
+
+def short(slug: str) -> str:
+    return slug.removesuffix("-agent")
+
+
+def draw(app: "Dashboard", entry: Entry, width: int) -> Sequence[Row]:
+    if not entry.item:
+        return [entry.row]
+    message, state, _, decision = entry.item
+    mark, note = _standing(app, entry.item)
+    since = decision.at if decision and state in ("approved", "bounced") else message.modified
+    age = (f"{duration(time.time() - since) if since else '':>4} ", "muted")
+    kind = wording.KINDS[message.kind]
+    topic = (wording.topic(app.board, message), "bold" if state == "pending" else "")
+    to = "you" if message.kind in ("closure", "decision") else short(message.route.to)
+    route = f"{short(message.sender)} → {'new chat' if message.kind == 'handoff' else to}"
+    if width < _ONE_LINE_FROM:
+        lines: list[Row] = [[marks.spaced(mark), topic, GAP, age], [(f"  {kind}  {route}", "muted")]]
+        return lines + [[("  ", ""), note]] * bool(note[0])
+    noted = [(f"{note[0][: width // 4]}  ", note[1])] * (width >= _NOTE_FROM and bool(note[0]))
+    if state != "pending" and not noted:
+        route = note[0][:24]
+    return [
+        [
+            marks.spaced(mark),
+            (f"{kind:<8}" + " " * (kind == "question"), "muted"),
+            topic,
+            GAP,
+            *noted,
+            (route[:28], "muted"),
+            age,
+        ]
+    ]
+
+
+def _standing(app: "Dashboard", item: Item) -> tuple[Span, Span]:
+    """The row's glyph, and the one thing most worth saying beside it."""
+    message, state, _, decision = item
+    if state != "pending":
+        words = wording.decided(decision) if decision and state in ("approved", "bounced") else state
+        return _STATES[state], (words, "muted")
+    evidence = app.live.evidence(message.id)
+    worst = evidence.findings[0] if evidence and evidence.findings else None
+    if worst and worst.level in ("fail", "warn"):
+        mark = marks.LEVEL[worst.level]
+        return mark, (f"{worst.check}: {worst.text}", mark[1])
+    if message.outcome in ("partial", "failed"):
+        return _STATES[state], (f"says {message.outcome.capitalize()}", "warn")
+    if stage := app.board.closes_stage(message):
+        return _STATES[state], (f"closes {app.board.snapshot.stage_word} {stage.id}", "info")
+    if decision and item.why:
+        return _STATES[state], (item.why, "info")
+    return _STATES[state], ("needs a new chat" * (message.route.new_chat and message.kind == "task"), "info")
