@@ -17,8 +17,9 @@ _NONE = {"none", "no", "n", "nil", "nothing", "ninguna", "ninguno", "nenhuma", "
 }
 # What follows these words, up to the end of the sentence, is not waited for.
 _ASIDE = (
-    r"(?i)\b(?:unblocks|blocks|enables|independent|parallel|concurrent\w*|alongside|see also|but not"
-    r"|not on|not Task|no dependency|does not|doesn't|before|feeds)\b"
+    r"(?i)\b(?:(?:unblocks|blocks|enables|feeds|before|alongside|not|not on)(?= (?:tasks? |stage |T)?[0-9])"
+    r"|(?:independent(?:ly)?|parallel|concurrent(?:ly)?) (?:of|with|to|from)\b|see also|no dependency on"
+    r"|does(?: not|n't) (?:depend|need|require))"
 )
 _EARLIER = r"(?i)\ball (?:the )?(?:previous|prior|preceding|earlier|other) (tasks|stages)\b"
 
@@ -95,6 +96,8 @@ class Dependencies:
                 yield from self._implied(self._order, start, end)
         pointed = {self._stages.get(one) for one in named}
         for found in re.finditer(rf"(?i)(?:{STAGE_WORDS}|{PHASE_WORDS}) ?({STAGE_ID})", text):
+            if self.cut_short:
+                return
             around = words(text[max(0, found.start() - 20) : found.end() + 12])
             for stage in stage_list(found[1], text[found.end() : found.end() + 80])[0]:
                 # `Task 1.2 from Stage 1` means that one Task.
@@ -103,7 +106,7 @@ class Dependencies:
                     yield from self._implied(members, 0, len(members))
 
     def _implied(self, tasks: list[str], start: int, end: int) -> list[str]:
-        self._allowance -= max(0, end - start)
+        self._allowance -= max(1, end - start)
         return [] if self.cut_short else tasks[start:end]
 
 

@@ -35,6 +35,7 @@ def parse_rules(text: str) -> str:
 
 def parse_index(text: str) -> dict[str, str]:
     """The Index's summary of each Stage."""
+    text = body_of(text)
     written = text.split("\n")
     return {
         label.ids[0]: "\n".join(written[part.start + 1 : part.end]).strip()

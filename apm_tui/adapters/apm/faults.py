@@ -38,6 +38,8 @@ def _tasks(ids: Sequence[str]) -> str:
 
 
 def _plan_faults(path: str, plan: Plan, shape: Outline) -> Iterator[Problem]:
+    if plan.is_long and not plan.tasks:
+        yield Problem(path, None, "has no Task that we can read, such as `### Task 1.1: Title`")
     if shape.cut_short:
         text = f"implies over {MAX_IMPLIED:,} dependencies by whole Stages and ranges; the rest are left out"
         yield Problem(path, None, text)

@@ -3,6 +3,11 @@
 import re
 from typing import Any, NamedTuple
 
+from apm_tui.system.files import Unreadable
+
+MAX_LINES = 500_000
+MAX_KEY_LINES = 5_000
+
 Keys = dict[str, str]
 
 _KEY = re.compile(r"([ \t]*)(?:#{1,6} )?([-*] +)?(?:\*\*)?([A-Za-z][\w\\-]{0,40})(?:\*\*)?[:：](?:\*\*)?(.*)")
@@ -19,6 +24,10 @@ class Front(NamedTuple):
 
 
 def split(text: str) -> Front:
+    if (count := text.count("\n")) > MAX_LINES:
+        raise Unreadable(f"has {count:,} lines; the limit is {MAX_LINES:,}")
+    if "\x1b" in text:
+        text = re.sub("\x1b\\[[0-9;]{0,40}m", "", text)  # colours pasted from a terminal
     lines = text.split("\n")
     start, wrapper = _start(lines)
     fenced = start < len(lines) and _is_rule(lines[start])
@@ -27,6 +36,8 @@ def split(text: str) -> Front:
     block = lines[first:end]
     if not (fenced and closed) and not _has_keys(block, fenced or bool(wrapper)):
         return Front({}, (), "\n".join(_unwrapped(lines, start, wrapper)), start if wrapper else 0)
+    if len(block) > MAX_KEY_LINES:
+        raise Unreadable(f"has more than {MAX_KEY_LINES:,} lines of frontmatter, which is the limit", first)
     keys, tasks = (_load(block, first) if closed and _is_nested(block) else None) or _scan(block)
     above = end + (closed and _is_rule(lines[end]))
     if wrapper and lines[above : above + 1] == [wrapper]:
@@ -103,7 +114,6 @@ def _load(block: list[str], first: int) -> tuple[Keys, tuple[Keys, ...]] | None:
     from frontmatter import parse
     from frontmatter.default_handlers import YAMLHandler
 
-    from apm_tui.system.files import Unreadable
     from apm_tui.system.yaml_text import InvalidYaml, load_yaml
 
     class TextHandler(YAMLHandler):

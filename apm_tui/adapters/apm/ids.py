@@ -3,6 +3,9 @@
 import re
 
 from apm_tui.adapters.apm.vocabulary import TASK_WORDS
+from apm_tui.system.files import Unreadable
+
+MAX_TASKS = 30_000
 
 # 2.1, 1.2a, 3b.1, 2.1.1, 2.R1 and 1.3a-redo; the dash of a range is left alone.
 ID = (
@@ -11,7 +14,13 @@ ID = (
 )
 THROUGH = r" ?(?:[-–—~〜至到]|\.\.\.?|…|(?:through|thru|to|bis|até|hasta|al?|à) ) ?"
 _MENTION = re.compile(rf"(?<![0-9A-Za-z./_])T?({ID})")
-_MOST_IN_A_RANGE = 200
+_NUMBER = r"[0-9]{1,5}[a-z]?(?:-[a-z]{1,16})?(?=$|[:：]|\.(?![0-9])| [A-Z]| ?[-–—(#,+&])"
+_MOST_IN_A_RANGE = 50
+
+
+def check_count(tasks: int, line: int) -> None:
+    if tasks > MAX_TASKS:
+        raise Unreadable(f"lists more than {MAX_TASKS:,} Tasks, which is the limit", line)
 
 
 def id_key(identifier: str) -> str:
@@ -56,7 +65,7 @@ def leading_id(text: str, stage: str = "", *, loose: bool = False) -> tuple[str,
         return found[1], text[found.end() :]
     if not loose:
         return "", text
-    if found := re.match(r"[0-9]{1,5}[a-z]?(?=$|[:：]|\.(?![0-9])|\s*[-–—(#,])", text):
+    if found := re.match(_NUMBER, text):
         number = unpadded(found[0])
         return f"{stage}.{number}" if stage else number, text[found.end() :]
     if found := re.match(r"[A-Z]{1,4}[-.]?[0-9]{1,5}(?:\.[0-9]{1,5})?[a-z]?(?=$|[\s:：])", text):

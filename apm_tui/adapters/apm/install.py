@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from apm_tui.adapters.apm.names import slug
 from apm_tui.adapters.apm.tracker import Tracker
 from apm_tui.core.model import Fact
 from apm_tui.system.files import Unreadable
@@ -67,7 +68,7 @@ def parse_metadata(text: str) -> Metadata:
     return Metadata(
         str(loaded.get("repository", "")),
         str(loaded.get("releaseVersion", "")),
-        _texts(loaded.get("assistants")),
+        tuple(map(slug, _texts(loaded.get("assistants")))),
         tuple(path for group in groups for path in _texts(group)),
     )
 

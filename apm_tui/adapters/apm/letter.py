@@ -6,13 +6,22 @@ from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
 from apm_tui.adapters.apm.ids import after_task_word, leading_id, leading_ids, mentions, unpadded
-from apm_tui.adapters.apm.markdown import Section, field, fields, plain, prose_lines, sections, undecorated
+from apm_tui.adapters.apm.markdown import (
+    Section,
+    field,
+    fields,
+    first_fields,
+    plain,
+    prose_lines,
+    sections,
+    undecorated,
+)
 from apm_tui.adapters.apm.memory import log_name
 from apm_tui.adapters.apm.names import agent_slugs, is_nothing, ref
 from apm_tui.adapters.apm.stage_labels import stage_number
 from apm_tui.adapters.apm.statuses import meaning
 from apm_tui.adapters.apm.vocabulary import role, words
-from apm_tui.core.model import WorkRef
+from apm_tui.core.model import MANAGER, USER, WorkRef
 from apm_tui.core.text import digest
 
 _IDLE = (
@@ -65,13 +74,26 @@ def parse_letter(text: str) -> Letter | None:
     stage = stage_number(keys.get("stage", ""))
     declared = [item for told in front.tasks for item in _items(told, stage)]
     declared = declared or _items(_by_role(front.keys), stage)
-    items = declared or _headed(heading, parts, stage) or _mentioned(keys, lines, parts, stage)
+    is_batch = "batch" in heading.lower() or front.keys.get("batch", "").lower() == "true"
+    headed = (
+        _headed(heading, parts, stage, is_batch) if not declared or (is_batch and not front.tasks) else []
+    )
+    named = {item.task for item in declared}
+    items = declared + [item for item in headed if item.task not in named]
+    items = items or _mentioned(keys, lines, parts, stage)
     items = _completed(items, keys, lines, parts)
     return Letter(
         tuple({item.task: item for item in items}.values()),
         stage,
         keys.get("status", ""),
-        next(iter(agent_slugs(keys.get("agent") or keys.get("owner", ""))), None),
+        next(
+            (
+                name
+                for name in agent_slugs(keys.get("agent") or keys.get("owner", ""))
+                if name not in (MANAGER, USER)
+            ),
+            None,
+        ),
         heading,
         front.body.strip("\n"),
         _work(keys, lines, parts),
@@ -91,13 +113,18 @@ def _by_role(keys: frontmatter.Keys) -> frontmatter.Keys:
 def header_keys(front: frontmatter.Front, lines: Sequence[str], parts: Sequence[Section]) -> frontmatter.Keys:
     """The frontmatter, over the `**Status:** Done` lines at the top and a Status section."""
     end = next((part.start for part in parts[1:] if part.level > 1), len(lines))
-    told = dict(reversed([pair for line in lines[: min(end, 40)] for pair in fields(line)]))
+    told = first_fields(lines[: min(end, 40)])
     for part in parts:
         if "status" not in told and part.level <= 2:
             told |= {name: value for name, value in fields(part.title) if name == "status"}
-            if role(part.title) == "status" and part.title.lower() != "result":
+            if role(part.title) == "status":
                 told["status"] = next(filter(str.strip, lines[part.start + 1 : part.end]), "")
-    return told | _by_role(front.keys)
+    keys = told | _by_role(front.keys)
+    return keys | {"status": status} if (status := _status(keys)) else keys
+
+
+def _status(keys: frontmatter.Keys) -> str:
+    return keys.get("status") or keys.get("result", "")
 
 
 def _items(told: frontmatter.Keys, stage: str) -> list[Item]:
@@ -105,15 +132,17 @@ def _items(told: frontmatter.Keys, stage: str) -> list[Item]:
     stage = stage_number(told.get("stage", "")) or stage
     written = undecorated(plain(told.get("task") or told.get("id") or told.get("task_ids", "")))
     log_path = _path(told.get("log", ""))
-    ids, _ = leading_ids(written, stage, loose=True)
-    if len(ids) == 1 and stage and re.fullmatch(r"[0-9, ]+", written):
+    # `01-02`, as in a log's name, is Task 1.2.
+    as_in_log = log_name(f"task-{written}.md") if written.startswith("0") else None
+    ids = [as_in_log.task] if as_in_log else leading_ids(written, stage, loose=True)[0]
+    if len(ids) == 1 and stage and re.fullmatch(r"[0-9,+& ]+", written):
         ids = [f"{stage}.{unpadded(number)}" for number in words(written)]
     if (not ids or (ids[0].isdigit() and len(ids) == 1)) and (named := log_name(log_path.rpartition("/")[2])):
         ids = [named.task]
-    return [Item(task, told.get("status", ""), log_path) for task in ids]
+    return [Item(task, _status(told), log_path) for task in ids]
 
 
-def _headed(heading: str, parts: Sequence[Section], stage: str) -> list[Item]:
+def _headed(heading: str, parts: Sequence[Section], stage: str, is_batch: bool) -> list[Item]:
     """Tasks in the first heading, and those that head the parts of a batch."""
     ids: list[str] = []
     for mention in mentions(heading[:300]):
@@ -121,7 +150,7 @@ def _headed(heading: str, parts: Sequence[Section], stage: str) -> list[Item]:
         if not before or mention[0][0] == "T" or role(before[0]) == "task" or before[0] in _ANNOUNCING:
             ids, _ = leading_ids(heading[mention.start() : 300], stage)
             break
-    deepest = 3 if "batch" in heading.lower() else 1
+    deepest = 3 if is_batch else 1
     context_end = 0
     for part in parts[1:]:
         if "depend" in part.title.lower() and not leading_id(part.title)[0]:
@@ -160,9 +189,9 @@ def _completed(
     for item in items:
         part = own.get(item.task)
         below = lines[part.start + 1 : min(part.end, part.start + 12)] if part else ()
-        told = dict(reversed([pair for line in below for pair in fields(line)]))
+        told = first_fields(below)
         log_path = item.log_path or _path(told.get("log", "") if len(items) > 1 else keys.get("log", ""))
-        filled.append(Item(item.task, item.status or told.get("status") or keys.get("status", ""), log_path))
+        filled.append(Item(item.task, item.status or _status(told) or _status(keys), log_path))
     return filled
 
 
@@ -175,7 +204,7 @@ def _path(value: str) -> str:
 def _work(keys: frontmatter.Keys, lines: Sequence[str], parts: Sequence[Section]) -> WorkRef:
     part = next((part for part in parts if role(part.title) == "workspace"), None)
     below = lines[part.start + 1 : part.end][:40] if part else []
-    told = dict(reversed([pair for line in below for pair in fields(line)])) | keys
+    told = first_fields(below) | keys
     text = "\n".join(line[:1000] for line in below)
     branch = re.search(r"(?i)(?<!base )(?:branch|rama|ramo|分支|ブランチ)[*:： ]{0,6}(`[^`\n]+`)", text)
     worktree = re.search(r"\.apm/worktrees/[\w.+-]*\w", f"{told.get('worktree', '')[:1000]} {text}")

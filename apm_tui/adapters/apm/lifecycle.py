@@ -6,6 +6,7 @@ from itertools import zip_longest
 from apm_tui.adapters.apm.commands import ARCHIVE, Commands
 from apm_tui.adapters.apm.documents import SUMMARIES
 from apm_tui.adapters.apm.home import Home
+from apm_tui.adapters.apm.plan import parse_plan
 from apm_tui.adapters.apm.project import Project
 from apm_tui.core.model import MANAGER, USER, Message, NextStep, Route, Stage
 from apm_tui.core.text import listed
@@ -42,9 +43,10 @@ def stages_with_closures(
 
 def next_step(home: Home, project: Project, commands: Commands, *, has_bus: bool, archived: bool) -> NextStep:
     tasks = project.tasks.values()
-    if "plan.md" in home.names and not project.stages and home.files.text(home.path("plan.md")) is None:
-        return NextStep("The Plan cannot be read. Mend it, or ask its author to.")
     if not project.stages:
+        unreadable = "plan.md" in home.names and not home.files.parsed(home.path("plan.md"), parse_plan)
+        if unreadable or project.plan.is_long:
+            return NextStep("No Task can be read from the Plan. Mend it, or ask its author to.")
         opening = "The last project is archived" if archived else "There is no Plan yet"
         return NextStep(f"{opening}. Start the Planner in a new chat.", commands.plan())
     if project.completed or all(stage.complete for stage in project.stages.values()):

@@ -121,6 +121,10 @@ def fields(line: str) -> Iterator[tuple[str, str]]:
             yield known, value
 
 
+def first_fields(lines: Sequence[str]) -> dict[str, str]:
+    return dict(reversed([pair for line in lines for pair in fields(line)]))
+
+
 def continuation(lines: Sequence[str], place: int, indent: int) -> str:
     """The lines that go on with the field at `place`: wrapped text, or a list under it."""
     more: list[str] = []
@@ -135,7 +139,10 @@ def continuation(lines: Sequence[str], place: int, indent: int) -> str:
         known = role(label)
         if known == "dependencies" or line[0] == "#":
             break
-        if lines[following].index(line[0]) <= indent:
+        depth = lines[following].index(line[0])
+        if depth < indent:
+            break
+        if depth == indent:
             is_field = known not in ("", "task") or (label.startswith("**") and "." not in label)
             if is_field or (is_bullet(line) and not listing) or re.match(r"[0-9]+[.)]\s|---|[|>]", line):
                 break

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
-from apm_tui.adapters.apm.ids import after_task_word, id_key, leading_id, stage_of
+from apm_tui.adapters.apm.ids import after_task_word, check_count, id_key, leading_id, stage_of
 from apm_tui.adapters.apm.markdown import (
     continuation,
     fields,
@@ -24,6 +24,8 @@ from apm_tui.adapters.apm.vocabulary import role
 # Where a Task is written twice, the fuller form defines it.
 _BULLET, _ROW, _HEADING = range(3)
 _BELOW_HEADINGS = 7
+_LONGEST_TEMPLATE = 2000
+_OWN_SECTIONS = ("objective", "output", "validation", "dependencies")  # even at their Task's own level
 _DEFINING_COLUMNS = ("title", "description", "objective", "agent", "owner", "dependencies")
 
 
@@ -48,6 +50,7 @@ class Plan(NamedTuple):
     aliases: Mapping[str, str] = {}  # slugs by other names, such as `w1`
     counts: Mapping[str, tuple[int, int]] = {}  # the Stages table's number of Tasks, and its line
     twice: tuple[tuple[str, int], ...] = ()  # ids that head two different Tasks, and the second's line
+    is_long: bool = False  # more than a template, so it ought to have Tasks
 
 
 class _Draft(NamedTuple):
@@ -101,8 +104,16 @@ class _Reader:
         chosen, twice = self._chosen()
         known = {identity(name) for name in (*self.workers, *self.aliases)}
         tasks = tuple(self._task(draft, known) for draft in chosen)
-        title = project_title(self.front.keys)
-        return Plan(title, self.stages or self.phases, tasks, self.workers, self.aliases, self.counts, twice)
+        return Plan(
+            project_title(self.front.keys),
+            self.stages or self.phases,
+            tasks,
+            self.workers,
+            self.aliases,
+            self.counts,
+            twice,
+            len(self.front.body) > _LONGEST_TEMPLATE,
+        )
 
     def _heading(self, place: int, level: int, text: str) -> None:
         text = plain(text)
@@ -113,7 +124,7 @@ class _Reader:
             above = self.task if self.task and self.task.level < level else None
             if not above or (above.id != task and not bare[0].isdigit()):
                 self._open(_Draft(task, self.stage, title, _HEADING, level, place, {}))
-        elif self.task and self.task.level < level and not stage_label(text):
+        elif self.task and self.task.level < level + (role(text) in _OWN_SECTIONS) and not stage_label(text):
             if known := role(text):
                 self.task.fields.setdefault(known, continuation(self.lines, place, 0))
         else:
@@ -144,7 +155,7 @@ class _Reader:
             self._stage_row(place, row)
         elif task and not row.keys().isdisjoint(_DEFINING_COLUMNS):
             title = title or plain(row.get("title") or row.get("description") or row.get("objective", ""))
-            self.drafts.append(_Draft(task, self.stage, title, _ROW, 0, place, row))
+            self._add(_Draft(task, self.stage, title, _ROW, 0, place, row))
         elif not task and not self.stage and row.keys().isdisjoint(("stage", "phase", "task")):
             self._worker_row(row)
 
@@ -195,7 +206,11 @@ class _Reader:
     def _open(self, draft: _Draft) -> None:
         self._close(draft.start)
         self.task, self.indents = draft, {}
+        self._add(draft)
+
+    def _add(self, draft: _Draft) -> None:
         self.drafts.append(draft)
+        check_count(len(self.drafts), self._line(draft.start))
 
     def _close(self, place: int) -> None:
         if self.task:
@@ -205,7 +220,10 @@ class _Reader:
     def _chosen(self) -> tuple[list[_Draft], tuple[tuple[str, int], ...]]:
         chosen: dict[str, _Draft] = {}
         twice = []
+        has_headings = any(draft.form == _HEADING for draft in self.drafts)
         for draft in self.drafts:
+            if draft.form == _ROW and has_headings and not draft.stage:
+                continue  # a table of remarks
             if draft.form == _BULLET and not draft.fields and is_withdrawn(draft.title):
                 continue
             before = chosen.setdefault(id_key(draft.id), draft)

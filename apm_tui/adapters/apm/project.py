@@ -37,7 +37,9 @@ class Project(NamedTuple):
     completed: bool
 
     def task(self, identifier: str) -> Task | None:
-        return self.tasks.get(id_key(identifier))
+        """`2.1-retry` is Task 2.1, unless it is a Task of its own."""
+        key = id_key(identifier)
+        return self.tasks.get(key) or self.tasks.get(key.partition("-")[0])
 
     def stage_of(self, identifier: str, under: str = "") -> str:
         task = self.task(identifier)

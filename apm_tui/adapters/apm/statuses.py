@@ -9,13 +9,14 @@ _PHRASES = {
     "complete": "done|complete|completed|merged|finished|completo|completa|completado|completada|hecho|hecha"
     "|terminado|terminada|finalizado|finalizada|concluído|concluída|concluido|concluida|feito|feita|fertig"
     "|erledigt|abgeschlossen|terminé|terminée|fait|achevé|completato|completata|fatto|voltooid|klaar"
-    "|ukończone|готово|выполнено|завершено"
-    "|завершён|завершен|завершена|已完成|完成|已合并|完了|완료|✅|✔|✓|☑",
+    "|ukończone|готово|выполнено|завершено|завершён|завершен|завершена|✅|✔|✓|☑"
+    "|已完成|完成|已合并|完了|완료",
     "success": "success|successful|succeeded|passed|reviewed success|accepted|éxito|exitoso|sucesso|erfolg"
     "|erfolgreich|succès|réussi|successo|успех|успешно|成功|성공",
     "closed": "closed|cerrada|cerrado|encerrada|encerrado|geschlossen",
     "partial": "partial|partially|incomplete|completed partial|complete partial|done partial|success partial"
-    "|completed partially|reviewed partial|parcial|parcialmente|teilweise|partiel|parziale|частично|部分|一部",
+    "|completed partially|reviewed partial|parcial|parcialmente|teilweise|partiel|parziale|частично"
+    "|部分|一部",
     "failed": "failed|failure|fail|reviewed failed|fallido|fallida|falló|falhou|falha|fehlgeschlagen|échec"
     "|échoué|fallito|失败|失敗|실패|❌",
     "active": "active|dispatched|redispatched|re dispatched|assigned|in progress|in flight|wip|running"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
-from apm_tui.adapters.apm.ids import id_key, leading_ids, stage_of
+from apm_tui.adapters.apm.ids import check_count, id_key, leading_ids, stage_of
 from apm_tui.adapters.apm.markdown import (
     fields,
     heading,
@@ -31,6 +31,7 @@ from apm_tui.core.model import Repository, TaskStatus, WorkRef
 
 _TEMPLATE_COLUMNS = ("task", "status", "agent", "branch")
 _UNSTARTED = r"(?i)uninitiali|not (?:yet )?(?:initiali|initiated|started)|n[ãa]o inici|sin inici|未初始化"
+_REMARK = r" (?:(?!status)[a-z]|Review|Note|Plan|Dispatch|Verif|Gate|Merge)"
 _LONGEST_LABEL = 200
 
 
@@ -88,6 +89,7 @@ class _Reader:
         self.stages: dict[str, StageLine] = {}
         self.phases: dict[str, StageLine] = {}
         self.summary: dict[str, StageLine] = {}
+        self.noted: dict[str, StageLine] = {}  # closed in the template's own words, but under Notes
         self.workers: dict[str, Worker] = {}
         self.repositories: list[Repository] = []
         self.agent_column = ""
@@ -103,7 +105,7 @@ class _Reader:
                 self._read(place, line, tables)
             if self.notes_level:
                 notes.append(written)
-        stages = self.stages or self.phases
+        stages = self.noted | (self.stages or self.phases)
         for stage, summed in self.summary.items():
             if stage not in stages or stages[stage].complete is None:
                 stages[stage] = summed
@@ -134,6 +136,9 @@ class _Reader:
         if label and (not self.notes_level or self._heads_table(place)):
             if level or "**" in line[:8] or label.rest.lstrip()[:1] in tuple(":：(-–—"):
                 self._stage(place, label)
+        elif label:
+            if line.startswith("**") and label.rest.startswith(":**") and label_status(label.rest):
+                self.noted[label.ids[0]] = StageLine(True, "", self._line(place))
         elif (row := tables.row(place)) is not None:
             self._row(place, row)
         elif not level and not self.notes_level:
@@ -147,7 +152,7 @@ class _Reader:
         known = self.phases if label.is_phase else self.stages
         complete = label_status(label.rest) if complete is None else complete
         # `**Stage 2 review:** done` is about something else.
-        remark = re.match(r" [^\W\d_]", label.rest) and not meaning(label.rest)
+        remark = re.match(_REMARK, label.rest) and not meaning(label.rest)
         for stage in label.ids:
             if remark:
                 known.setdefault(stage, StageLine(None, "", self._line(place)))
@@ -177,7 +182,7 @@ class _Reader:
         if not row:
             return
         first = row[FIRST]
-        if row.get("repository") == first or "base" in row:
+        if (row.get("repository") == first or "base" in row) and "task" not in row:
             self.repositories += filter(None, [repository_of(row)])
         elif first == row.get("agent") and ("instance" in row or "task" not in row):
             self._worker(row)
@@ -228,6 +233,7 @@ class _Reader:
             WorkRef(ref(row.get("branch", "")), ref(row.get("worktree", ""))),
             self._line(place),
         )
+        check_count(len(self.rows) + len(self.contradicted), kept.line)
         if before and before.status != kept.status:
             self.contradicted.append(before)
 

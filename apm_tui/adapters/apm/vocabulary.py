@@ -20,8 +20,8 @@ _LABELS = {
     "title": "title|name|task name|task title|stage name|título|titulo|nombre|nome|titel|titre|nom|titolo"
     "|название|名称|标题|名前|タイトル|이름|제목",
     "description": "description|descripción|descrição|beschreibung|descrizione|описание|说明|描述|説明",
-    "status": "status|state|outcome|result|estado|situação|resultado|zustand|ergebnis|statut|état|stato"
-    "|статус|状态|狀態|结果|状態|ステータス|상태",
+    "status": "status|state|estado|situação|zustand|statut|état|stato|статус|状态|狀態|状態|ステータス|상태",
+    "result": "result|outcome|resultado|ergebnis|résultat|结果|結果",
     "agent": "agent|agents|worker|workers|assignee|assigned|assigned to|assigned agent|assigned worker"
     "|worker group|agente|agentes|trabajador|trabalhador|responsable|responsável|bearbeiter|zuständig"
     "|агент|исполнитель|代理|智能体|负责人|执行者|担当|担当者|エージェント|ワーカー|에이전트|담당",

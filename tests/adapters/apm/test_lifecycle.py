@@ -123,7 +123,7 @@ def test_every_command_is_offered(ferry):
 @pytest.mark.parametrize(
     ("installed", "text"),
     [
-        ({"assistants": ["codex"]}, "$apm-5-check-reports data-agent"),
+        ({"assistants": ["Codex"]}, "$apm-5-check-reports data-agent"),
         ({"assistants": ["opencode"], "release": "v1.1.0"}, "@apm-5-check-reports data-agent"),
         ({"assistants": ["codex", "claude"]}, "/apm-5-check-reports data-agent"),
         ({"names": ["apm-12-check-reports"]}, "/apm-12-check-reports data-agent"),

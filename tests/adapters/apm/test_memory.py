@@ -43,7 +43,8 @@ def test_outputs_are_only_what_the_log_clearly_made(section, outputs):
 def test_a_log_names_commands_and_flags_findings(ferry):
     text = (
         "---\nstatus: Partial\n---\n## Validação\n- `pytest -q`: 3 passed in `src/a.py`\n"
-        "```\n$ npm test\n4 passing\n```\n## Important Findings\nNo rate limit.\n## Compatibility Concerns\nNone.\n"
+        "```\n$ npm test\n4 passing\n```\n## Important Findings\nNo rate limit.\n"
+        "## Compatibility Concerns\nNone.\n"
     )
     ferry.write("memory/a.md", text)
     log = ferry.adapter().task_log("1.1", ".apm/memory/a.md")

@@ -17,6 +17,9 @@ REPORT, PROMPT = "data-agent/report", "data-agent/task"
         "# Report: 2.1 Fares\n\n## Status\n\nSuccess",
         "# Report\n- **Task:** 2.1\n- **Result:** Success",
         "# Report\n| | |\n|-|-|\n| **Task** | 2.1 |\n| Status | Success |",
+        "# Report\n**Task:** 2.1\n**Result:** 12 fares\n**Status:** Success",
+        "---\ntask: 02-01\nstatus: Success\n---\n",
+        "---\nstage: 2\ntask: 1-retry\nstatus: Success\n---\n",
         "Task 2.1 is finished.\n\nStatus: Success",
     ],
 )

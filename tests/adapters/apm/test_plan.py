@@ -1,6 +1,6 @@
 import pytest
 
-from apm_tui.adapters.apm import dependencies
+from apm_tui.adapters.apm import dependencies, ids
 from apm_tui.adapters.apm.dependencies import Dependencies
 from apm_tui.adapters.apm.plan import parse_plan
 
@@ -16,10 +16,15 @@ from apm_tui.adapters.apm.plan import parse_plan
         "## Stage 2: Pay\n### Task 1: Fares - Data Agent\n*\t**Dependencies:**\tTask 1.1",
         "## Stage 2: Pay\n### Task 2.1: Fares\n- **Agent:** `data-agent`\n- **Dependencies:** Task 1.1",
         "## Stage 2: Pay\n### Task 2.1: Fares\n**Worker:** Data Agent | **Dependencies:** Task 1.1",
-        "## Stage 2: Pay\n### Task 2.1: Fares\n| | |\n|-|-|\n| Agent | Data Agent |\n| Dependencies | Task 1.1 |",
+        "## Stage 2: Pay\n### Task 2.1: Fares\n| | |\n|-|-|\n| Agent | Data Agent |\n| Deps | Task 1.1 |",
         "**Stage 2: Pay**\n\n**Task 2.1: Fares - Data Agent**\n- Dependencies: Task 1.1",
         "## Stage 2: Pay\n- **Task 2.1:** Fares - Data Agent\n  - Dependencies: Task 1.1",
-        "## Stage 2: Pay\nID | Title | Worker | Depends on\n--|--|--|--\n**2.1** | Fares | Data Agent | Task 1.1",
+        "## Stage 2: Pay\nID | Title | Worker | Deps\n--|--|--|--\n**2.1** | Fares | Data Agent | Task 1.1",
+        "## Stage 2: Pay\n### Task 2.1: Fares - Data Agent\n### Dependencies\nTask 1.1",
+        "| Task | Description |\n|-|-|\n| 7.1 | An idea |\n"
+        "## Stage 2: Pay\n### Task 2.1: Fares - Data Agent\n"
+        "  - Dependencies:\n    - Task 1.1\n- **Task 2.2:** is later",
+        "## Stage 2: Pay\n\x1b[1;31m### Task 2.1: Fares - Data Agent\x1b[0m\n* Dependencies: Task 1.1",
         "## Phase 2: Pay\n### Task 2.1: Fares - Data Agent\n* **Dependencies:** Task 1.1",
         "## Etapa 2: Pay\n### Tarea 2.1: Fares - Data Agent\n* **Dependencias:** Task 1.1",
         "## Estágio 2: Pay\n### Tarefa 2.1: Fares - Data Agent\n* **Dependências:** Task 1.1",
@@ -118,6 +123,7 @@ STAGES = {task: task[0] for task in ("1.1", "1.2", "1.3", "1.10", "2.1", "2.2", 
         ("Task 1.2 from Stage 1", "1.2"),
         ("Task 1.1. Unblocks Task 3.1. Can run in parallel with Task 2.2", "1.1"),
         ("Task 1.1, Python 3.1, docs/1.2/a.md, v1.3, a 2.5 GB disk", "1.1"),
+        ("Task 1.1 by Feeds Agent, needed before the rest, Task 1.2", "1.1 1.2"),
         ("Task 1.9, 1.8", "1.9 1.8"),
         ("任务1.1、任务1.2（接口）", "1.1 1.2"),
         ("Task 2.3", "2.3"),
@@ -132,6 +138,20 @@ def test_whole_stages_are_bounded_and_say_so(ferry, monkeypatch):
     tasks = "".join(f"### Task {task}: A - Data Agent\n* Dependencies: Stage 1\n" for task in STAGES)
     ferry.write("plan.md", tasks)
     assert any("the rest are left out" in text for _, _, text in ferry.problems())
+
+
+def test_a_plan_past_the_limit_is_a_problem_and_the_bus_still_shows(ferry, monkeypatch):
+    monkeypatch.setattr(ids, "MAX_TASKS", 2)
+    ferry.send("report", "1.1")
+    assert ferry.problems() == [(".apm/plan.md", 12, "lists more than 2 Tasks, which is the limit")]
+    assert ferry.message("data-agent/report").tasks == ("1.1",)
+    assert ferry.read().next_step.route is None
+
+
+def test_a_written_plan_with_no_task_is_not_taken_for_a_missing_one(ferry):
+    ferry.write("plan.md", "First the boats, then the tickets.\n" * 100)
+    assert "no Task that we can read" in ferry.problems()[0][2]
+    assert ferry.read().next_step.route is None
 
 
 def test_the_plans_faults_have_their_lines(ferry):

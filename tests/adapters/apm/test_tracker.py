@@ -17,14 +17,16 @@ ROW = "| 2.1 | Active | data-agent | feat/fares |"
         f"{HEADER}\n\n| | | | |\n  {ROW}",
         f"{HEADER}| 1.1 | Done | | |\n\n**Stage 2:**\n\n{ROW}",
         "Task | Status | Agent | Branch\n--- | --- | --- | ---\n2.1 | Active | data-agent | feat/fares",
-        "| BRANCH | Worker | **Task ID** | Current status |\n|:-:|-|\n| `feat/fares` | Data Agent | T2.1 | Active",
+        "| BRANCH | Worker | **Task ID** | Current status |\n|:-:|-|\n"
+        "| `feat/fares` | Data Agent | T2.1 | Active",
         HEADER + "|\t**Task 2.1** Fares\t|\t🔄 **ACTIVE**\t|\t`data-agent` (2)\t|\tfeat/fares (pushed)\t|",
         HEADER + "| [2.1](memory/a.log.md) | ~~Ready~~ Active | data-agent | feat/fares |",
         HEADER + "| 2.1 | Active: `a | b` or |c| | data-agent | feat/fares |",
         HEADER + "| 2.0–2.2 | Active | data-agent | feat/fares |",
-        "| Task | Agent | Status | Branch | Next |\n|-|-|-|-|-|\n| 2.1 | data-agent | Active | feat/fares | a | b |",
+        "| Task | Agent | Status | Branch | Next |\n|-|-|-|-|-|\n"
+        "| 2.1 | data-agent | Active | feat/fares | a | b |",
         "| # | Task | Status | Agent | Branch |\n|-|-|-|-|-|\n| 7 | 2.1 | Active | data-agent | feat/fares |",
-        "| Stage | Task | Status | Agent | Branch |\n|-|-|-|-|-|\n| 2 | 01 | Active | data-agent | feat/fares |",
+        "| Stage | Task | Status | Agent | Branch |\n|-|\n| 2 | 01 | Active | data-agent | feat/fares |",
         "| Agent | Task | Status | Branch |\n|-|-|-|-|\n| data-agent | 2.1 | Active | feat/fares |",
         "| Tarea | Estado | Agente | Rama |\n|-|-|-|-|\n| 2.1 | En curso | data-agent | feat/fares |",
         "| タスク | 状態 | 担当 | ブランチ |\n|-|-|-|-|\n| 2.1 | 進行中 | data-agent | feat/fares |",
@@ -58,9 +60,10 @@ def test_other_tables_hold_no_tasks():
 @pytest.mark.parametrize(
     ("status", "words"),
     [
+        ("done", "Done*|✅ **COMPLETE** (was Active)|Merged|Reviewed-Success"),
         (
             "done",
-            "Done*|✅ **COMPLETE** (was Active)|Merged|Reviewed-Success|Concluída|Erledigt|已完成合并|完了|✅",
+            "Concluída|Erledigt|已完成合并|完了|✅",
         ),
         ("active", "Dispatched 3 May|Partial|In-Progress|Em andamento|En cours|进行中|completed-partial"),
         ("waiting", "Waiting: 1.1 Done|Blocked|Aguardando 1.1|等待：1.1"),
@@ -88,6 +91,8 @@ def test_a_status_is_read_by_its_meaning(status, words):
         "### Stage 1 - Timetable ✅",
         "### Stage 1: Timetable\n\n**Status:** Complete",
         "**Stage 1:**\nComplete.",
+        "### Stage 1 Timetable — Complete",
+        "### Notes\nA note.\n\n**Stage 1:** Complete\n\nMore.\n## Tasks",
         "**Stages 0–2:** Complete",
         "**Etapa 1:** Concluída",
         "**Phase 1 :** Terminée",
