@@ -22,6 +22,7 @@ class Link(NamedTuple):
 
 
 class Layering(NamedTuple):
+    cards: int  # how many; a higher node is a tag
     nodes: int  # how many; a higher slot is a wire passing through a layer
     layers: list[list[int]]
     gaps: list[list[Link]]  # after each layer but the last
@@ -60,9 +61,11 @@ def layer(agents: Sequence[str | None], edges: list[Edge], cards: int) -> Layeri
                 right |= passing
             gaps[depth].append(Link(left, right))
     _untangle(layers, gaps)
+    for slots, links in zip(layers[1:], gaps[1:], strict=False):
+        _tuck(slots, links, range(cards, len(agents)))
     cross = union(bit for (a, b), bit in bits.items() if agents[a] and agents[b] and agents[a] != agents[b])
     return Layering(
-        len(agents), layers, gaps, [node for node in range(cards) if node not in depths], edges, cross
+        cards, len(agents), layers, gaps, [node for node in range(cards) if node not in depths], edges, cross
     )
 
 
@@ -120,3 +123,12 @@ def _untangle(layers: list[list[int]], gaps: list[list[Link]]) -> None:
         middles = {slot: sum(pulls[slot]) / len(pulls[slot]) for slot in layers[moving] if slot in pulls}
         ranked = iter(sorted(middles, key=middles.__getitem__))
         layers[moving] = [next(ranked) if slot in middles else slot for slot in layers[moving]]
+
+
+def _tuck(slots: list[int], links: list[Link], tags: range) -> None:
+    """Nothing leads to a tag, so it goes straight after whatever else its users need."""
+    for tag in [slot for slot in slots if slot in tags]:
+        users = {slot for link in links if tag in link.sources for slot in link.targets}
+        others = {slot for link in links if users & link.targets.keys() for slot in link.sources} - {tag}
+        slots.remove(tag)
+        slots.insert(max(map(slots.index, others), default=-1) + 1, tag)

@@ -35,6 +35,11 @@ class Layout(NamedTuple):
     width: int
     height: int
 
+    def lowered(self, lines: int) -> "Layout":
+        boxes = {node: box._replace(y=box.y + lines) for node, box in self.boxes.items()}
+        runs = [Run(x, y + lines, to_x, to_y + lines, edges) for x, y, to_x, to_y, edges in self.runs]
+        return Layout(boxes, runs, self.width, self.height + lines)
+
 
 class _Spacing(NamedTuple):
     inset: int  # of a box's first port
@@ -42,11 +47,11 @@ class _Spacing(NamedTuple):
     box: int  # between boxes
     wire: int  # between a passing wire and its neighbour
     track: int
-    tail: int  # from the last track to the next layer
+    tail: int  # between the last track and the next layer
 
 
-_COLUMNS = _Spacing(inset=0, port=1, box=1, wire=0, track=2, tail=3)
-_ROWS = _Spacing(inset=1, port=3, box=2, wire=1, track=1, tail=2)
+_COLUMNS = _Spacing(inset=0, port=1, box=1, wire=0, track=2, tail=2)
+_ROWS = _Spacing(inset=1, port=3, box=2, wire=1, track=1, tail=1)
 
 _Ports = dict[int, int]  # a place across the flow, and the edges that pass there
 
@@ -90,11 +95,10 @@ class _Flow:
         layers, boxes, runs = self._layering.layers, {}, []
         for depth in range(len(layers)):
             self._stack(depth, self._wishes(depth))
-        # What needs nothing has no place of its own, so it takes one from what needs it.
-        starts = [self._lines_up(depth, backwards=True) for depth in range(len(layers) - 1)] + [{}]
         x = 0
         for depth, slots in enumerate(layers):
-            self._stack(depth, starts[depth] | self._wishes(depth))
+            # The first layer has no place of its own, so it takes one from what needs it.
+            self._stack(depth, self._wishes(depth) if depth else self._lines_up(0, backwards=True))
             if depth:
                 x = self._route(depth - 1, x, runs)
             length = max(self._sizes[slot][0] for slot in slots if slot < len(self._sizes))
@@ -105,14 +109,10 @@ class _Flow:
                 if slot >= len(self._sizes):
                     runs.append(Run(x, top, x + length - 1, top, fed[slot]))
                 else:
-                    own = length if slot in fed or depth == 0 else self._sizes[slot][0]
+                    own = length if slot < self._layering.cards else self._sizes[slot][0]
                     boxes[slot] = Box(x + length - own, top, own, self._breadths[slot])
             x += length
-        top = min(self._tops.values(), default=0)
-        return (
-            {slot: box._replace(y=box.y - top) for slot, box in boxes.items()},
-            [Run(run.x, run.y - top, run.to_x, run.to_y - top, run.edges) for run in runs],
-        )
+        return Layout(boxes, runs, 0, 0).lowered(-min(self._tops.values(), default=0))[:2]
 
     def _offsets(self, links: list[Link]) -> list[dict[int, int]]:
         """A port for each link on each of its sources, in the order of their far ends."""
@@ -170,19 +170,27 @@ class _Flow:
             if not stuck:
                 break
             # Clashing ports only ever move on, and none can clash beyond the last source.
-            clash = max(port for one, other in permutations(stuck, 2) for port in one[0].keys() & other[1].keys())
+            clash = max(
+                port for one, other in permutations(stuck, 2) for port in one[0].keys() & other[1].keys()
+            )
             for slot in self._layering.layers[gap + 1]:
                 self._tops[slot] += self._tops[slot] + self._breadths[slot] > clash
         step = self._spacing.track
-        # Where sources meet, each needs a cell of its own to be dashed or solid in.
-        first = x + (step > 1 or any(len(sources) > 1 for sources, _ in wires))
-        end = first + max(tracks.values()) * step + self._spacing.tail
+        # Before wires cross or sources meet, each needs a cell in which to be seen, dashed or solid.
+        crossing = any(one[1] >= other[0] for one, other in pairwise(sorted(map(_span, wires))))
+        first = x + (step > 1 or crossing or any(len(sources) > 1 for sources, _ in wires))
+        turning = step > 1 or any(low < high for low, high in map(_span, wires))
+        end = first + max(tracks.values()) * step + self._spacing.tail + turning
         for place, (sources, targets) in enumerate(wires):
             track = first + tracks[place] * step
             runs += [Run(x - 1, port, track, port, edges) for port, edges in sources.items()]
             runs += [Run(track, port, end, port, edges) for port, edges in targets.items()]
             runs += _trunk(track, sources, targets)
         return end
+
+
+def _span(wire: tuple[_Ports, _Ports]) -> tuple[int, int]:
+    return min(*wire[0], *wire[1]), max(*wire[0], *wire[1])
 
 
 def _tracks(wires: list[tuple[_Ports, _Ports]]) -> dict[int, int]:
@@ -192,7 +200,7 @@ def _tracks(wires: list[tuple[_Ports, _Ports]]) -> dict[int, int]:
     """
     leaving = {port: place for place, (sources, _) in enumerate(wires) for port in sources}
     after = [{leaving.get(port, place) for port in wire[1]} - {place} for place, wire in enumerate(wires)]
-    spans = [(min(*sources, *targets), max(*sources, *targets)) for sources, targets in wires]
+    spans = [_span(wire) for wire in wires]
     # Of two wires that turn the same way, the outer one turns last, so that they do not cross.
     turns = [min(sources) * (-1 if min(sources) < max(targets) else 1) for sources, targets in wires]
     waiting = sorted(range(len(wires)), key=turns.__getitem__)

@@ -9,7 +9,6 @@ from apm_tui.core.graph_layers import Layering, layer
 from apm_tui.core.model import Task
 
 MOST_TASKS = 24  # in a section
-MOST_TAGS = 3  # of a kind, before a Task's tags become one
 
 Shape = tuple[tuple[str, str, str, str | None, tuple[str, ...]], ...]
 
@@ -19,6 +18,7 @@ class Node(NamedTuple):
 
     kind: Literal["task", "elsewhere", "cycle", "unknown"]
     ids: tuple[str, ...]
+    beside: tuple[str, ...] = ()  # only Tasks that also need the same cards share a tag, to keep wires short
 
 
 class Section(NamedTuple):
@@ -93,19 +93,20 @@ class Outline:
         return Drawable(list(slots), layer(agents, edges, len(names)))
 
     def _needs(self, name: str, earlier: tuple[str, ...]) -> Iterator[Node]:
-        needs = self.deps[name]
-        yield from (Node("task", (need,)) for need in earlier if need in needs)
-        outside = set(needs).difference(earlier)
+        needs = set(self.deps[name])
+        inside = tuple(need for need in earlier if need in needs)
+        yield from (Node("task", (need,)) for need in inside)
+        outside = needs.difference(inside)
         unknown = outside.difference(self.deps)
         looped = outside.intersection(self.knots.get(name, ()))
-        yield from self._tags(Node("elsewhere", tuple(sorted(outside - unknown - looped))))
-        yield from self._tags(Node("cycle", tuple(sorted(looped))))
-        yield from self._tags(Node("unknown", tuple(sorted(unknown))))
-
-    def _tags(self, group: Node) -> list[Node]:
-        if len(group.ids) > MOST_TAGS or self.whole_stage(group.ids):
-            return [group]
-        return [group._replace(ids=(name,)) for name in group.ids]
+        tags = (
+            Node(
+                "elsewhere", tuple(sorted(outside - unknown - looped, key=self._places.__getitem__)), inside
+            ),
+            Node("cycle", tuple(sorted(looped)), inside),
+            Node("unknown", tuple(sorted(unknown)), inside),
+        )
+        yield from (tag for tag in tags if tag.ids)
 
     def _agent(self, node: Node) -> str | None:
         """None where there is none; a tag for several agents' Tasks is of no one agent."""

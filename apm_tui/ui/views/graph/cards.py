@@ -9,7 +9,7 @@ from apm_tui.ui.kit.paint import GAP, Row, Span, fit, width_of, wrap
 from apm_tui.ui.views.graph.scene import CYCLE, UNKNOWN, Scene
 
 LONGEST_TITLE = 200
-LONGEST_TAG = 18
+LONGEST_TAG = 24
 ONWARD: Span = ("↓", "muted")
 
 
@@ -27,18 +27,19 @@ def card(scene: Scene, node: Node, box: Box, selected: str) -> list[Row]:
         task, mark = scene.tasks[name], scene.mark(name)
         lines = wrap(_title(task, "muted" if task.status == "done" and name != selected else ""), room)
         last = box.height - 2
-        rows = [_top_line(scene, task, selected), *lines[:last], _joined(lines[last:])]
-        edge = ("█" if name == selected else "▎", mark[1])
+        rows = [_top_line(scene, task), *lines[:last], _joined(lines[last:])]
+        edge = ("▎", mark[1])
         under = "selected" if name == selected else "bar"
     else:
         mark = _tag_mark(scene, node)
         rows = [[spaced(mark), (scene.name_of(node.ids), "muted" if node.kind == "elsewhere" else "bad")]]
         edge, under = (" ", ""), "bar"
     rows += [()] * (box.height - len(rows))
-    return [
-        [(text, f"{under} {roles}") for text, roles in (edge, *fit(row, room), ("▕", "frame"))]
-        for row in rows
-    ]
+    framed = [[edge, *fit(row, room), ("▕", "frame")] for row in rows]
+    painted: list[Row] = [[(text, f"{under} {roles}") for text, roles in row] for row in framed]
+    if under == "selected":
+        painted[0] = [(f" {''.join(text for text, _ in framed[0][1:-1])} ", "chip")]
+    return painted
 
 
 def heading(scene: Scene, place: int, selected: str, width: int, *, unfolded: bool) -> Row:
@@ -65,8 +66,8 @@ def heading(scene: Scene, place: int, selected: str, width: int, *, unfolded: bo
         tied = [name for name in section.tasks if name in needs or name in blocks]
         right = [scene.mark(name) for name in section.tasks] + [count]
         if tied:
-            words = f"{'needs' if tied[0] in needs else 'blocks'} {listed(tied, 2)}  "
-            right.insert(0, (words if width_of(right) + len(words) < width - 24 else "• ", "accent"))
+            words = f"{selected} {'needs' if tied[0] in needs else 'blocks'} {listed(tied, 2)}  "
+            right.insert(0, (words if width_of([*right, (words, "")]) < width - 22 else "• ", "accent"))
     return [*left, GAP, *right]
 
 
@@ -86,11 +87,10 @@ def _joined(lines: list[Row]) -> Row:
     return row
 
 
-def _top_line(scene: Scene, task: Task, selected: str) -> Row:
+def _top_line(scene: Scene, task: Task) -> Row:
     outline, mark = scene.outline, scene.mark(task.id)
     note = (task.label, "special") if task.status == "unknown" and task.label else (_agent(task), "muted")
-    lit = task.id == selected or mark == NEEDS_YOU
-    row = [spaced(mark), (task.id, f"{mark[1]} bold" if lit else "bold"), (" ", ""), note]
+    row = [spaced(mark), (task.id, "warn bold" if mark == NEEDS_YOU else "bold"), (" ", ""), note]
     home = outline.section_of[task.id]
     if any(outline.section_of[name] != home for name in outline.dependents[task.id]):
         row += [GAP, ONWARD]

@@ -6,7 +6,7 @@ from apm_tui.core.graph import cycles
 from apm_tui.core.model import TaskStatus
 from apm_tui.core.text import listed
 from apm_tui.ui.kit.marks import NEEDS_YOU, STATUS, spaced
-from apm_tui.ui.kit.paint import GAP, Row, Span, width_of
+from apm_tui.ui.kit.paint import GAP, Row, Span, fit, width_of
 from apm_tui.ui.views.graph.cards import LONGEST_TITLE, ONWARD
 from apm_tui.ui.views.graph.scene import CYCLE, Scene
 
@@ -28,12 +28,12 @@ def details(scene: Scene, name: str, width: int, height: int) -> list[Row]:
     else:
         first = _ties(scene, "needs ", needs, width // 2 if blocks else width - 17)
         ties = [[*first, *_ties(scene, "   blocks ", blocks, width - width_of(first))]]
-    return [[*row, GAP] for row in (_state(scene, name), *ties, _legend(scene, width))]
+    return [[*row, GAP] for row in (_state(scene, name, width), *ties, _legend(scene, width))]
 
 
-def _state(scene: Scene, name: str) -> Row:
+def _state(scene: Scene, name: str, width: int) -> Row:
     task, item = scene.tasks[name], scene.board.item_about(name)
-    notes: list[Span] = [(task.label or task.status, STATUS[task.status][1]), (task.agent or "", "")]
+    notes: list[Span] = [(task.agent or "", "")]
     if item:
         kind = _MESSAGES.get(item.message.kind, item.message.kind)
         state = _STATES.get(item.state, f"is {item.state}")
@@ -43,6 +43,9 @@ def _state(scene: Scene, name: str) -> Row:
         notes.append((f"{CYCLE[0]} cycle: {' needs '.join([*loop, name][:12])}", "bad"))
     if unknown := [need for need in task.deps if need not in scene.tasks]:
         notes.append((f"there is no {listed(unknown)}", "bad"))
+    # A status may be a whole sentence, which must not push out what waits or is wrong.
+    status = [(task.label[:LONGEST_TITLE] or task.status, STATUS[task.status][1])]
+    notes.insert(0, fit(status, min(width_of(status), max(16, width - width_of(notes) - 3 * len(notes))))[0])
     if name in scene.chain:
         notes.append((f"{scene.chain.index(name) + 1} of {len(scene.chain)} on the longest chain", "special"))
     return [span for note in notes if note[0] for span in ((" · ", "faint"), note)][1:]
@@ -83,7 +86,7 @@ def _legend(scene: Scene, width: int) -> Row:
     ]
     row: list[Span] = []
     for mark, words, present in entries:
-        entry = [spaced(mark), (words, "faint"), ("  ", "")]
+        entry = [spaced(mark), (words, "muted"), ("  ", "")]
         if present and width_of([*row, *entry]) <= width + 2:
             row += entry
     return row[:-1]

@@ -11,6 +11,7 @@ from apm_tui.ui.views.graph.cards import heading
 from apm_tui.ui.views.graph.picture import Picture
 from apm_tui.ui.views.graph.scene import Scene
 
+PROMPT_LINES = 3  # a prompt that borrows this many lines leaves the picture as it is
 NEAR_HEADINGS = 4  # lines kept for folded Stages before more are unfolded
 
 
@@ -75,12 +76,13 @@ class GraphPage(Page):
         return True
 
     def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
-        if self._size != (width, height, self.rows):
+        was_width, was_height, was_rows = self._size
+        if (was_width, was_rows) != (width, self.rows) or abs(was_height - height) > PROMPT_LINES:
             self._size, self._pictures, self._unfolded = (width, height, self.rows), {}, set()
             self._follow = True
         if self.section not in self._unfolded:
             self._unfold(height)
-        if self._follow:
+        if self._follow or height < self.height:
             self._reveal(height)
         visible = self.visible(self._starts[-1], height)
         strips: list[Strip] = []

@@ -11,7 +11,8 @@ from apm_tui.ui.views.graph.scene import Scene
 from apm_tui.ui.views.graph.wires import Inks, draw_wires
 
 MARGIN = 2  # at each side, where an arrow says that there is more
-NARROWEST, WIDEST = 16, 44
+NARROWEST, ROOMY, WIDEST = 16, 24, 44  # cards; a picture that must pan anyway gets roomy ones
+AIRY = 20  # from this height, a blank line goes under the heading
 _BLANK: Span = (" ", "")
 
 
@@ -21,7 +22,7 @@ class Picture:
         self.pan = 0
         self._room, self._rows = max(1, width - 2 * MARGIN), rows
         self._wanted = [wanted_width(scene, node) for node in self.nodes]
-        self.layout = self._fitted(height)
+        self.layout = self._fitted(height).lowered(height >= AIRY)
         self.cards = {
             self.nodes[slot].ids[0]: box
             for slot, box in self.layout.boxes.items()
@@ -31,7 +32,7 @@ class Picture:
     def show(self, name: str) -> None:
         """Pan as little as shows a card and the start of its neighbours."""
         box = self.cards[name]
-        context = max(0, min(NARROWEST + 8, (self._room - box.width) // 2))
+        context = max(0, min(ROOMY + 6, (self._room - box.width) // 2))
         pan = min(max(self.pan, box.x + box.width + context - self._room), box.x - context)
         self.pan = max(0, min(pan, self.layout.width - self._room))
 
@@ -96,24 +97,25 @@ class Picture:
 
     def _fitted(self, height: int) -> Layout:
         """Cards as wide as the room allows, and a second line for titles if the height allows that."""
-        widest = max(NARROWEST, min(WIDEST, self._room if self._layering.layers else self._room // 2 - 1))
+        widest = max(NARROWEST, min(WIDEST, self._room))
         layout = self._lay_out(widest, 2)
-        for _ in range(3):
-            if layout.width <= self._room or widest == NARROWEST:
-                break
+        while layout.width > self._room and widest > NARROWEST:
             widest = self._narrower(layout, widest)
             layout = self._lay_out(widest, 2)
-        if layout.height < height and any(want > widest for want in self._wanted):
-            tall = self._lay_out(widest, 3)
-            if tall.height < height and tall.width <= max(layout.width, self._room):
-                return tall
+        if layout.width > self._room + NARROWEST:
+            widest = max(NARROWEST, min(ROOMY, self._room // 3))
+            layout = self._lay_out(widest, 2)
+        for lines, spread in [(2, True)] * self._rows + [(3, self._rows)] * (layout.height < height):
+            better = self._lay_out(widest, lines, spread=spread)
+            if better.height <= max(layout.height, height) and better.width <= max(layout.width, self._room):
+                layout = better
         return layout
 
     def _narrower(self, layout: Layout, widest: int) -> int:
         """The widest cards with which the most crowded line would fit."""
         boxes = layout.boxes
         layers = [[boxes[slot].width for slot in slots if slot in boxes] for slots in self._layering.layers]
-        widths = max(layers, key=sum) if self._rows else [max(widths) for widths in layers]
+        widths = max(layers, key=sum, default=[]) if self._rows else [max(widths) for widths in layers]
         excess = layout.width - self._room
         saving = (
             most
@@ -122,11 +124,18 @@ class Picture:
         )
         return next(saving, NARROWEST)
 
-    def _lay_out(self, widest: int, height: int) -> Layout:
+    def _lay_out(self, widest: int, height: int, *, spread: bool = False) -> Layout:
+        """`spread` lets the cards of a row with few of them be wider."""
+        limits = [widest] * len(self.nodes)
+        for slot in self._layering.loose if len(self._layering.loose) > 1 else ():
+            limits[slot] = max(NARROWEST, min(WIDEST, self._room // 2 - 1))
+        for slots in self._layering.layers if spread else ():
+            for slot in filter(range(len(limits)).__contains__, slots):
+                limits[slot] = max(widest, (self._room + 2) // len(slots) - 2)
         sizes = [
-            (min(widest, max(NARROWEST, want)), height if want > widest else 2)
+            (min(most, max(NARROWEST, want)), height if want > most else 2)
             if node.kind == "task"
             else (want, 1)
-            for node, want in zip(self.nodes, self._wanted, strict=True)
+            for node, want, most in zip(self.nodes, self._wanted, limits, strict=True)
         ]
         return lay_out(self._layering, sizes, self._room, rows=self._rows)

@@ -38,9 +38,9 @@ class Scene:
         return all(name in self.tasks and self.tasks[name].status == "done" for name in names)
 
     def name_of(self, names: Sequence[str]) -> str:
-        """One Task's id, or a few words for several."""
-        if len(names) == 1:
-            return names[0]
+        """The ids of one or two Tasks, or a few words for more."""
+        if len(names) <= 2:
+            return " ".join(names)
         stage = self.outline.whole_stage(names)
         return plural(len(names), "Task") if stage is None else f"{self.stage_word} {stage}"
 

@@ -11,7 +11,7 @@ from apm_tui.ui.views.graph.page import GraphPage
 from apm_tui.ui.views.graph.scene import Scene
 
 COLUMNS_FROM = 80
-FRAME = 4  # columns that a pane keeps for itself
+FRAME = 3  # columns that a pane keeps for itself
 
 
 class GraphView(View):
