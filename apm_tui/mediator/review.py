@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from apm_tui.core.context import Side, shown_lines
@@ -49,6 +50,7 @@ class Reviews:
     def __init__(self, workspace: Workspace, works: "Works") -> None:
         self._workspace = workspace
         self.works = works
+        self._blob_lines = lru_cache(maxsize=4)(self._read_blob)
 
     def comments(self, subject: Subject) -> list[Comment]:
         """Drafts and sent comments, oldest first, with line numbers as they were when written."""
@@ -148,7 +150,7 @@ class Reviews:
         blob = file.new_blob if side == "new" else file.old_blob
         return self._blob_lines(file.repository, blob)
 
-    def _blob_lines(self, repository: str, blob: str) -> list[str] | None:
+    def _read_blob(self, repository: str, blob: str) -> list[str] | None:
         return self.works.file_lines(repository, blob) if blob and not blob.startswith("shown-") else None
 
     def _follow(self, comment: Comment, file: FileDiff, side: Side) -> "Spot":

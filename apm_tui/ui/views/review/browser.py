@@ -21,15 +21,10 @@ _PAINT_FIRST = 0.02  # seconds that loading a lexer waits, as it would share the
 
 
 class _FileList(ListPage[Section]):
-    clicked = False
-
     def click(self, x: int, y: int) -> bool:
-        self.clicked = super().click(x, y)
+        """One click goes to a file, so a second has nothing to open."""
+        super().click(x, y)
         return False
-
-    def move(self, lines: int) -> None:
-        super().move(lines)
-        self.clicked = bool(lines)
 
 
 class Browser(View):
@@ -100,9 +95,8 @@ class Browser(View):
     def main_page(self) -> Page:
         return self.page
 
-    def moved(self) -> None:
-        if self._list.clicked:
-            self._list.clicked = False
+    def clicked(self, page: Page) -> None:
+        if page is self._list:
             self.page.show_file(self._list.place)
 
     def do_back(self) -> None:
@@ -240,6 +234,5 @@ class Browser(View):
             def loaded(_: None) -> None:
                 syntax.wanted -= paths
                 self.page.repaint()
-                self.shell.redraw()
 
             self.shell.later("review-lexers", load, loaded)

@@ -16,7 +16,7 @@ _STATUS: dict[str, Span] = {
     "modified": ("M ", "warn bold"),
     "renamed": ("R ", "info bold"),
 }
-FATES: dict[str, Span] = {
+_FATES: dict[str, Span] = {
     "changed": ("● changed", "good"),
     "gone": ("− gone", "info"),
     "restored": ("+ restored", "good"),
@@ -41,7 +41,8 @@ def file_row(section: Section, width: int, lead: Row = (), tail: Row = ()) -> Ro
     path = "".join(text for text, _ in visible([(file.path, "")]))
     room = max(4, width - width_of([*lead, status, *right]) - 1)
     if cell_len(path) > room:
-        path = next("…" + path[at:] for at in range(len(path) + 1) if cell_len(path[at:]) < room)
+        end = next(path[at:] for at in range(len(path) + 1) if cell_len(path[at:]) < room)
+        path = "…" + end[max(0, end.find("/")) :]
     folder, slash, name = path.rpartition("/")
     name_role = "muted" if section.viewed else "bold" if lead else ""
     return [*lead, status, (folder + slash, "muted"), (name, name_role), GAP, *right]
@@ -67,10 +68,10 @@ def card(pin: Pin, width: int, *, placed: bool) -> list[Row]:
     lines = f"line {pin.line}" if pin.line == pin.end_line else f"lines {pin.line}–{pin.end_line}"
     title: list[Span] = [
         ("Sent" if comment.sent else "Draft", f"{frame} bold"),
-        (f" {'old ' * (pin.side == 'old')}{lines} ", "muted"),
+        (f" on {'old ' * (pin.side == 'old')}{lines} ", "muted"),
     ]
     if comment.sent or pin.fate != "untouched":
-        title += [(FATES[pin.fate][0], f"{FATES[pin.fate][1]} bold"), (" ", "")]
+        title += [(_FATES[pin.fate][0], f"{_FATES[pin.fate][1]} bold"), (" ", "")]
     body = [row for text in comment.text.split("\n") for row in wrap([(text, "")], width - 4)]
     in_view = (pin.fate, pin.side) in (("untouched", comment.side), ("gone", "old"), ("restored", "new"))
     if comment.quote and not (placed and in_view):

@@ -1,6 +1,7 @@
 """Which diff is on screen: the whole, what changed since a bounce, or one commit. It follows the work."""
 
 import time
+from collections import Counter
 from contextlib import suppress
 
 from apm_tui.core.errors import Failure, Refusal, UsageError
@@ -32,18 +33,23 @@ class Lenses(Browser):
         """Of the work on screen, which is the work that an approval from here is about."""
         return content_of(self.reading.work.marks)
 
+    def work_on_screen(self) -> str:
+        return self.content
+
     def subject_id(self) -> str | None:
         return None if self._gone else self._id
 
     def title(self, width: int) -> Row:
         lens, files = self.reading.lens, self.reading.files
-        lead: list[Span] = [(f" {self._lens_name()} ", "chip")]
-        lead += [(" no whitespace", "warn")] * lens.ignore_space + [(" message gone", "bad")] * self._gone
+        name = self._lens_name()
+        # A part of the work must never be taken for all of it.
+        lead: list[Span] = [(name, "accent bold") if lens.kind == "whole" else (f" {name} ", "match bold")]
+        lead += [(" whitespace hidden", "warn")] * lens.ignore_space + [(" message gone", "bad")] * self._gone
         totals = counts(sum(file.added for file in files), sum(file.removed for file in files))
         place = [(f"file {self.page.cursor.file + 1:,}/{len(files):,}", "muted")] if files else []
         right = [*place, *totals] if width - width_of(lead) > 48 else place
         about = lens.step.subject if lens.step and lens.step.commit else self._subject_name()
-        return [*lead, (f" {about}", "bold"), GAP, *right]
+        return [*lead, (f" {about}", ""), GAP, *right]
 
     def nothing(self) -> str:
         lens = self.reading.lens
@@ -121,6 +127,13 @@ class Lenses(Browser):
             self.need_repository("earlier version")
             raise Refusal("This is the whole diff. After a bounce, this key shows what changed since")
         await self.look_through(Lens("since" if lens.kind == "whole" else "whole", None, lens.ignore_space))
+        self.tell_fates()
+
+    def tell_fates(self) -> None:
+        pins = [pin for own in self.reading.pins.values() for pin in own if pin.comment.sent]
+        if pins and self.reading.lens.kind == "since":
+            fates = ", ".join(f"{count} {fate}" for fate, count in Counter(pin.fate for pin in pins).items())
+            self.shell.say(f"Lines you commented on: {fates}. {self.shell.key('next_comment')} goes to each")
 
     async def do_whitespace(self) -> None:
         self.need_repository("way to hide whitespace")
@@ -189,7 +202,6 @@ class Lenses(Browser):
         if changed or content_of(old.work.marks) != self.content:
             where = f" in {plural(len(changed), 'file')}" if changed else ""
             self.shell.say(f"The work just changed{where}. This is the new version", "warn")
-        self.shell.redraw()
 
 
 def _changed(old: Reading, new: Reading) -> set[str]:

@@ -82,7 +82,7 @@ class Section:
         self.file = file
         self.pins = pins
         self.viewed = viewed
-        self.folded = (viewed or file.generated) and not pins
+        self.folded = viewed or (file.generated and not pins)
         self.starts: list[int] = []  # of each hunk's first line
         self.rows = 1
         for hunk in file.hunks:

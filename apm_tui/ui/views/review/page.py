@@ -198,7 +198,7 @@ class DiffPage(Page):
         tall = len(self._strips(self._cursor))
         if self._want is not None:
             self._first, self._hidden = self._offset(self._cursor, -self._want)
-        highest = self._offset(self._cursor, -margin if self._cursor.row else 0)
+        highest = max(self._offset(self._cursor, -margin), (Place(self._cursor.file, 0), 0))
         if (self._first, self._hidden) < highest:
             lowest = self._offset(self._cursor, tall + margin - self.height)
             self._first, self._hidden = min(highest, max(lowest, (self._first, self._hidden)))

@@ -137,11 +137,15 @@ class Painter(NamedTuple):
         return _NO_MARK
 
     def _halved_cards(self, pins: list[Pin]) -> list[Strip]:
+        """Each under its own side, where there is room."""
         half = self.width // 2 if self.width >= 100 else 0
-        return [strip for pin in pins for strip in self._cards([pin], 2 + half * (pin.side == "new"))]
+        places = ((pin, half * (pin.side == "new") + 2, half * (pin.side == "old")) for pin in pins)
+        return [strip for pin, indent, spare in places for strip in self._cards([pin], indent, spare)]
 
-    def _cards(self, pins: list[Pin], indent: int, *, placed: bool = True) -> list[Strip]:
-        rows = [row for pin in pins for row in labels.card(pin, self.width - indent - 1, placed=placed)]
+    def _cards(self, pins: list[Pin], indent: int, spare: int = 0, *, placed: bool = True) -> list[Strip]:
+        rows = [
+            row for pin in pins for row in labels.card(pin, self.width - indent - spare - 1, placed=placed)
+        ]
         return [self.palette.line([(" " * indent, ""), *row], self.width) for row in rows]
 
 

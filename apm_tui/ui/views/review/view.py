@@ -29,6 +29,7 @@ async def open_review(shell: Shell, subject_id: str, path: str = "", line: int |
     view = ReviewView(shell, subject_id, subject, reading)
     found = not path or await view.go_to(path, line)
     shell.push(view)
+    view.tell_fates()
     if not found:
         shell.say(f"{path} is not in this diff", "warn")
 
@@ -45,6 +46,8 @@ def _first_reading(reviews: Reviews, subject: Subject, whole: bool, waiting: boo
 
 
 class ReviewView(Lenses):
+    _unsaved = ""  # words that could not be stored, offered again
+
     def hints(self) -> Sequence[str]:
         if self.page.anchor:
             return "comment", "range"
@@ -105,10 +108,13 @@ class ReviewView(Lenses):
         side, lines = self._chosen_lines()
         file, work = self.section.file, self.reading.work
         numbers = f"{lines[0]}" + f"-{lines[-1]}" * (len(lines) > 1)
-        text = await self.shell.ask(f"Comment on {file.path}:{numbers}" + " (removed)" * (side == "old"))
+        prompt = f"Comment on {file.path}:{numbers}" + " (removed)" * (side == "old")
+        text = await self.shell.ask(prompt, self._unsaved)
+        self._unsaved = text or ""
         if not text or not text.strip():
             return
         await self._save(lambda: self.reviews.add(self.subject, file, side, lines, text))
+        self._unsaved = ""
         self.shell.later(
             f"review-keep-{self.content}", lambda: self.reviews.keep(self.subject, work), lambda _: None
         )
