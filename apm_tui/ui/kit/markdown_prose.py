@@ -1,6 +1,6 @@
 """Rich's Markdown, made to keep every word that an agent wrote and to wear the palette."""
 
-from functools import cache
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -32,8 +32,15 @@ _ROLES = {
 }
 _INLINE_ROLES = {"strong": "bold", "em": "italic", "s": "strike", "a": _ROLES["link"]}
 
+
+class _Parser(MarkdownIt):
+    def normalizeLink(self, url: str) -> str:
+        """An address is only ever read, so it is not percent-encoded."""
+        return url
+
+
 # Each rule that is off would swallow text: <Name>, `[a]: b`, or the `---` under a line of frontmatter.
-_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": DEEPEST}).enable("strikethrough")
+_PARSER = _Parser("commonmark", {"html": False, "maxNesting": DEEPEST}).enable("strikethrough")
 _PARSER.disable(["autolink", "code", "image", "lheading", "reference"])
 
 
@@ -68,8 +75,8 @@ class _Item(ListItem):
     @classmethod
     def create(cls, markdown: Markdown, token: Token) -> "_Item":
         item = cls()
-        # The author's own number, since text elsewhere refers to it.
-        item.marker = token.info + token.markup if token.info else "•"
+        # The author's own number, since text elsewhere refers to it; a plus may mean "added".
+        item.marker = "•" if token.markup in "-*" else token.info + token.markup
         return item
 
     def render_bullet(self, console: Console, options: ConsoleOptions) -> RenderResult:
@@ -129,7 +136,7 @@ def inline(text: str) -> Row:
     return spans
 
 
-@cache
+@lru_cache(maxsize=2)
 def _console(palette: Palette) -> Console:
     theme = Theme({f"markdown.{name}": palette.style(roles) for name, roles in _ROLES.items()})
     return Console(theme=theme, width=80, height=25, legacy_windows=False)

@@ -10,6 +10,7 @@ from apm_tui.ui.kit.paint import GAP, Row, Span, fit, width_of
 from apm_tui.ui.views.graph.cards import LONGEST_TITLE, ONWARD
 from apm_tui.ui.views.graph.scene import CYCLE, Scene
 
+LONGEST_LOOP = 12
 _MESSAGES = {"task": "prompt", "decision": "question"}
 _STATES = {"pending": "waits for you", "working": "is being worked on"}
 _LEGEND_ORDER: tuple[TaskStatus, ...] = ("active", "failed", "ready", "waiting", "done", "planned", "unknown")
@@ -39,8 +40,7 @@ def _state(scene: Scene, name: str, width: int) -> Row:
         state = _STATES.get(item.state, f"is {item.state}")
         notes.append((f"its {kind} {state}", "warn" if item.state == "pending" else "muted"))
     if knot := scene.outline.knots.get(name):
-        loop = cycles({member: scene.outline.deps[member] for member in [name, *knot]})[0]
-        notes.append((f"{CYCLE[0]} cycle: {' needs '.join([*loop, name][:12])}", "bad"))
+        notes.append((f"{CYCLE[0]} cycle: {_loop(scene, name, knot)}", "bad"))
     if unknown := [need for need in task.deps if need not in scene.tasks]:
         notes.append((f"there is no {listed(unknown)}", "bad"))
     # A status may be a whole sentence, which must not push out what waits or is wrong.
@@ -49,6 +49,13 @@ def _state(scene: Scene, name: str, width: int) -> Row:
     if name in scene.chain:
         notes.append((f"{scene.chain.index(name) + 1} of {len(scene.chain)} on the longest chain", "special"))
     return [span for note in notes if note[0] for span in ((" · ", "faint"), note)][1:]
+
+
+def _loop(scene: Scene, name: str, knot: Sequence[str]) -> str:
+    if len(knot) > LONGEST_LOOP:
+        return f"{len(knot):,} Tasks need each other"
+    loop = cycles({member: scene.outline.deps[member] for member in [name, *knot]})[0]
+    return " needs ".join([*loop, name])
 
 
 def _ties(scene: Scene, label: str, names: Sequence[str], width: int) -> Row:

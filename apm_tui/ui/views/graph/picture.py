@@ -102,7 +102,7 @@ class Picture:
         while layout.width > self._room and widest > NARROWEST:
             widest = self._narrower(layout, widest)
             layout = self._lay_out(widest, 2)
-        if layout.width > self._room + NARROWEST:
+        if layout.width > self._room + NARROWEST * self._rows:
             widest = max(NARROWEST, min(ROOMY, self._room // 3))
             layout = self._lay_out(widest, 2)
         for lines, spread in [(2, True)] * self._rows + [(3, self._rows)] * (layout.height < height):
