@@ -3,8 +3,10 @@ from contextlib import asynccontextmanager, nullcontext
 import pytest
 from rich.cells import cell_len
 
+from apm_tui.core.work import Work
 from apm_tui.ui.views.review.view import open_review
 from tests.support.dashboard import dashboard
+from tests.support.project import branch_of
 
 BASE = "".join(f"price_{number} = {number}\n" for number in range(1, 101))
 PRICES = BASE.replace("price_20 = 20\n", "price_20 = 2000\n").replace("price_60 = 60\n", "")
@@ -47,6 +49,26 @@ async def test_the_diff_opens_on_the_first_change_and_can_be_approved_from_insid
         assert cursor(user) == "2 - return 0"
         await user.press("h", "a", "enter")
         await user.sees("Approved")
+
+
+async def test_the_diff_opens_past_files_with_nothing_to_read(project):
+    project.finish("1.1", {"a.png": "\0", "b.lock": "locked\n", "c.py": "first = 1\n"})
+    async with reviewing(project) as user:
+        assert cursor(user) == "1 + first = 1"
+        assert "a.png" in user.screen
+
+
+async def test_a_pull_request_takes_comments_and_says_why_other_keys_do_not_apply(shop, monkeypatch):
+    patch = shop.git("diff", "main", branch_of("1.1")) + "\n"
+    async with dashboard(shop.root) as user:
+        monkeypatch.setattr(user.app.mediator.works, "locate", lambda _: Work(remote="7"))
+        monkeypatch.setattr(user.app.mediator.workspace.adapter, "patch", lambda _: patch)
+        await user.press("d", "j")
+        await comment(user, "Too dear")
+        assert "Draft on line 20" in user.screen
+        for key in "=.wed":
+            await user.press(key)
+            assert "A pull request comes as one patch" in user.screen
 
 
 async def test_comment_bounce_rework_and_see_what_became_of_each_line(shop):

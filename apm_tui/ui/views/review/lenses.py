@@ -15,6 +15,7 @@ from apm_tui.ui.views.review.labels import counts
 from apm_tui.ui.views.review.outline import Place, Section
 
 _NEAR = 2000  # rows within which the cursor's line is looked for after a change
+_OPENING_LINE = 8  # of the screen, so that the files with nothing to read stay in sight above
 
 
 class Lenses(Browser):
@@ -115,7 +116,9 @@ class Lenses(Browser):
             if anchor and now.file is section.file:
                 self.page.anchor = Place(header.file, anchor.row)
         elif sections:
-            self.page.show_file(next((at for at, one in enumerate(sections) if not one.folded), 0))
+            self.page.show_file(0)
+            if first := next((at for at, one in enumerate(sections) if one.starts and not one.folded), 0):
+                self.page.go(self.page.outline.opening(first), _OPENING_LINE)
 
     async def look_through(self, lens: Lens) -> None:
         work = self.reading.work
