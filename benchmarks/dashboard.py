@@ -1,6 +1,5 @@
 """What is timed in our dashboard. Each sample has a process of its own."""
 
-import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 from statistics import quantiles
@@ -9,23 +8,24 @@ from time import perf_counter, sleep
 
 from apm_tui.demo import papers
 from benchmarks.lab import Lab, program, restored
-from benchmarks.seeds import ARRIVAL_TITLE, FIRST_LINE, FIRST_TITLE, LAST_LINE, SECOND_TITLE, Size
-from benchmarks.terminal import Shown, Terminal
+from benchmarks.seeds import ARRIVAL_TITLE, FIRST_TITLE, Size
+from benchmarks.steps import DIFF_END, OPEN_DIFF, ROUND_OF_KEYS, RUN_TESTS, Step
+from benchmarks.terminal import AT_ONCE, Shown, Terminal
 
-Step = tuple[str, Shown]  # keys, and what they bring on screen
-
-OPEN_DIFF: Step = ("d", FIRST_LINE)
-DIFF_END: Step = ("G", LAST_LINE)
-BACK: Step = (
-    "\x1b[27u",
-    lambda screen: FIRST_LINE not in screen,
-)  # Escape, in the spelling that needs no wait
 _KEY_ROUNDS = 5
 
 
-def start(lab: Lab, size: Size) -> float:
+def start(lab: Lab, size: Size, shown: Shown = FIRST_TITLE) -> float:
     with lab.dashboard(size) as terminal:
-        return terminal.launch(FIRST_TITLE)
+        return terminal.launch(shown)
+
+
+def diff_at_once(lab: Lab, size: Size) -> float:
+    """`d` as soon as the Inbox shows, before the work has been read ahead."""
+    with lab.dashboard(size) as terminal:
+        terminal.send("\n")
+        terminal.wait_for(FIRST_TITLE, quiet=AT_ONCE)
+        return terminal.press(*OPEN_DIFF)
 
 
 def last_step(lab: Lab, size: Size, steps: Sequence[Step]) -> float:
@@ -75,43 +75,11 @@ def idle_percent(terminal: Terminal, seconds: float) -> float:
 
 def key_latency(lab: Lab, size: Size, *, testing: bool) -> float:
     """The 95th percentile over a round of keys, each until its own content is painted."""
-    keys: tuple[Step, ...] = (
-        ("j", f"Finished {SECOND_TITLE.lower()}"),
-        ("k", f"Finished {FIRST_TITLE.lower()}"),
-        *VIEWS.values(),
-        ("1", f"Finished {FIRST_TITLE.lower()}"),
-        OPEN_DIFF,
-        (" ", _past_first_page),
-        DIFF_END,
-        ("g", FIRST_LINE),
-        ("\x1b[27u", f"Finished {FIRST_TITLE.lower()}"),
-    )
     with lab.endless_tests() if testing else nullcontext(), lab.inbox(size) as terminal:
         if testing:
-            terminal.press("t", "tick")
-        return quantiles([terminal.press(*key) for key in keys * _KEY_ROUNDS], n=20, method="inclusive")[-1]
-
-
-def _past_first_page(screen: str) -> bool:
-    return bool(re.search(r"# row 5\d\b", screen))
-
-
-VIEWS: dict[str, Step] = {
-    "Graph": ("2", ARRIVAL_TITLE),
-    "Stages": ("3", "Milestone"),
-    "Memory": ("4", "Index"),
-    "Journal": ("5", "approved"),
-}
-APPROVE: tuple[Step, ...] = (("a", "/apm-5-check-reports"), ("\r", "approved"))
-SEARCH: tuple[Step, ...] = (("/", "Search"), ("beacon", ARRIVAL_TITLE))
-DOSSIER: tuple[Step, ...] = (VIEWS["Stages"], ("g", "1.1"))
-HELP: Step = ("?", "Review and decide")
-PALETTE: Step = (":", "Read the diff")
-
-
-def checks(lab: Lab, size: Size) -> float:
-    with lab.dashboard(size) as terminal:
-        return terminal.launch("1 commit")
+            terminal.press(*RUN_TESTS)
+        times = [terminal.press(*key) for key in ROUND_OF_KEYS * _KEY_ROUNDS]
+    return quantiles(times, n=20, method="inclusive")[-1]
 
 
 def demo(lab: Lab) -> float:

@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
-from benchmarks import dashboard, systems
-from benchmarks.dashboard import DIFF_END, OPEN_DIFF, Step
+from benchmarks import dashboard, steps, systems
 from benchmarks.lab import Lab, program
 from benchmarks.sampling import Case, Row
 from benchmarks.seeds import FIRST_TITLE, REPORT, Size
+from benchmarks.steps import DIFF_END, OPEN_DIFF, Step
 
 TASKS = (40, 109, 1000, 10_000)
 Sizes = dict[str, Size]
@@ -28,8 +28,8 @@ def _row(name: str, title: str, sizes: Sizes, take: Callable[[Size], float]) -> 
 
 
 def _dashboard(lab: Lab, plans: Sizes) -> list[Row]:
-    def keys(name: str, title: str, sizes: Sizes, *steps: Step) -> Row:
-        return _row(f"ui-{name}", title, sizes, partial(dashboard.last_step, lab, steps=steps))
+    def keys(name: str, title: str, sizes: Sizes, *walk: Step) -> Row:
+        return _row(f"ui-{name}", title, sizes, partial(dashboard.last_step, lab, steps=walk))
 
     def rewrite(path: str) -> Callable[[Size], float]:
         return partial(dashboard.rewrite, lab, path=path)
@@ -42,18 +42,21 @@ def _dashboard(lab: Lab, plans: Sizes) -> list[Row]:
         _row("ui-arrival", "A message arrives", plans, partial(dashboard.arrival, lab)),
         _row("ui-plan", "The Plan is rewritten", plans, rewrite(".apm/plan.md")),
         _row("ui-tracker", "The Tracker is rewritten", _TRACKERS, rewrite(".apm/tracker.md")),
-        *(keys(name.lower(), f"{name} view", plans, step) for name, step in dashboard.VIEWS.items()),
-        keys("long-journal", "Journal view, by journal", _JOURNALS, dashboard.VIEWS["Journal"]),
-        keys("search", "Search", plans, *dashboard.SEARCH),
-        keys("search-journal", "Search, by journal", _JOURNALS, *dashboard.SEARCH),
-        _row("ui-checks", "Start to the checks' findings", _DIFFS, partial(dashboard.checks, lab)),
-        keys("dossier", "A Stage's dossier", plans, *dashboard.DOSSIER),
+        *(keys(name.lower(), f"{name} view", plans, step) for name, step in steps.VIEWS.items()),
+        keys("long-journal", "Journal view, by journal", _JOURNALS, steps.VIEWS["Journal"]),
+        keys("search", "Search", plans, *steps.SEARCH),
+        keys("search-journal", "Search, by journal", _JOURNALS, *steps.SEARCH),
+        _row("ui-checks", "Start to the checks' findings", _DIFFS, partial(start, shown=steps.CHECKED)),
+        keys("dossier", "A Stage's dossier", plans, steps.DOSSIER),
         keys("diff", "`d` to the first lines", _DIFFS, OPEN_DIFF),
+        _row(
+            "ui-diff-at-once", "The same, right after the start", _DIFFS, partial(dashboard.diff_at_once, lab)
+        ),
         keys("diff-end", "`G` to the last line", _DIFFS, OPEN_DIFF, DIFF_END),
-        keys("propose", "`a` to the confirm bar", plans, dashboard.APPROVE[0]),
-        keys("approve", "`enter` to the approval", plans, *dashboard.APPROVE),
-        keys("help", "Help", plans, dashboard.HELP),
-        keys("palette", "Command palette", plans, dashboard.PALETTE),
+        keys("propose", "`a` to the confirm bar", plans, steps.APPROVE[0]),
+        keys("approve", "`enter` to the approval", plans, *steps.APPROVE),
+        keys("help", "Help", plans, steps.HELP),
+        keys("palette", "Command palette", plans, steps.PALETTE),
         Row("ui-demo", "`demo`", [Case("6 Tasks", partial(dashboard.demo, lab))]),
     ]
 

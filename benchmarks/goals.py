@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 from functools import partial
 
 from benchmarks import dashboard, peers
-from benchmarks.dashboard import DIFF_END, OPEN_DIFF
 from benchmarks.lab import Lab
 from benchmarks.sampling import Case, Row
 from benchmarks.seeds import Size
+from benchmarks.steps import DIFF_END, OPEN_DIFF
 from benchmarks.terminal import Terminal
 
 Opened = Callable[[Lab, Size], AbstractContextManager[Terminal]]

@@ -7,16 +7,15 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from apm_tui.demo import papers
-from benchmarks.dashboard import APPROVE, BACK, OPEN_DIFF
 from benchmarks.lab import Lab
 from benchmarks.sampling import table
 from benchmarks.seeds import FIRST_TITLE, Seeded, Size
-from benchmarks.terminal import Terminal
+from benchmarks.steps import APPROVE, BACK, OPEN_DIFF
+from benchmarks.terminal import AT_ONCE, Terminal
 
 _WARM_UP = 200  # cycles in which caches fill
 _DIFF_EVERY = 10
 _GROWTH_ALLOWED = 1.1
-_NO_WAIT = 0.002
 
 
 class Use(NamedTuple):
@@ -36,14 +35,14 @@ def cycle(terminal: Terminal, seeded: Seeded, number: int) -> None:
     """A new report arrives, is approved from the keyboard, and is cleared."""
     task = seeded.reported
     file = seeded.root / f".apm/bus/{task.agent}/report.md"
-    words = f"Cycle {number} is done."
+    words = f"Cycle{number}."
     file.write_text(papers.report(task, [task.work._replace(summary=words)]))
-    terminal.wait_for(words, quiet=_NO_WAIT)
+    terminal.wait_for(words, quiet=AT_ONCE)
     for keys, shown in (*(() if number % _DIFF_EVERY else (OPEN_DIFF, BACK)), *APPROVE):
         terminal.send(keys)
-        terminal.wait_for(shown, quiet=_NO_WAIT)
+        terminal.wait_for(shown, quiet=AT_ONCE)
     file.write_text("")
-    terminal.wait_for(lambda screen: words not in screen, quiet=_NO_WAIT)
+    terminal.wait_for(lambda screen: words not in screen, quiet=AT_ONCE)
 
 
 def main() -> int:

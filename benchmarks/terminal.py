@@ -19,7 +19,8 @@ import psutil
 import pyte
 
 COLUMNS, ROWS = 140, 40
-DEADLINE_SECONDS = 60
+DEADLINE_SECONDS = 30
+AT_ONCE = 0.002  # a `quiet` for waits that are not timed
 # Programs wait for these answers at start: device attributes, cursor position, background colour.
 _ANSWERS = {
     b"\x1b[c": b"\x1b[?62;22c",
