@@ -15,7 +15,7 @@ from apm_tui.ui.kit.page import FAR, Page, hang
 from apm_tui.ui.kit.paint import GAP, Palette, Row
 
 if TYPE_CHECKING:
-    from apm_tui.mediator.gate_runs import RunningGate
+    from apm_tui.mediator.gates import RunningGate
 
 _FAILURES = 8
 _LEVELS: dict[str, Level] = {"passed": "pass", "failed": "fail"}

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING
 from apm_tui.core.diff import Diff
 from apm_tui.core.errors import Failure
 from apm_tui.core.work import Mark, Part, Subject, Work
-from apm_tui.mediator.works_records import Records, references
-from apm_tui.mediator.works_signs import Watched, counterpart, differs, sign_since
-from apm_tui.mediator.works_stores import Stores
+from apm_tui.mediator.works.records import Records, references
+from apm_tui.mediator.works.signs import Watched, counterpart, differs, sign_since
+from apm_tui.mediator.works.stores import Stores
 from apm_tui.mediator.workspace import Workspace
 
 if TYPE_CHECKING:
-    from apm_tui.mediator.works_finder import Finder
-    from apm_tui.mediator.works_leftovers import Leftovers
-    from apm_tui.mediator.works_site import Site
+    from apm_tui.mediator.works.finder import Finder
+    from apm_tui.mediator.works.leftovers import Leftovers
+    from apm_tui.mediator.works.site import Site
     from apm_tui.system.git.diffs import Comparison
 
 
@@ -194,7 +194,7 @@ class Works:
         self._diff.cache_clear()
 
     def _find(self, subject: Subject, sites: dict[str, "Site"]) -> Work:
-        from apm_tui.mediator.works_stage import stage_work
+        from apm_tui.mediator.works.stage import stage_work
 
         if not sites:
             return Work(missing="There is no git repository here")
@@ -204,13 +204,13 @@ class Works:
         return self._finder(subject).find([*sites.values()])
 
     def _finder(self, subject: Subject) -> "Finder":
-        from apm_tui.mediator.works_finder import Finder
+        from apm_tui.mediator.works.finder import Finder
 
         workspace = self._workspace
         return Finder(workspace.root, workspace.snapshot, subject, self._records, self._leftovers())
 
     def _leftovers(self) -> "Leftovers":
-        from apm_tui.mediator.works_leftovers import Leftovers
+        from apm_tui.mediator.works.leftovers import Leftovers
 
         return Leftovers(self._workspace)
 
@@ -229,7 +229,7 @@ class Works:
         return sites
 
     def _site(self, repository: str) -> "Site":
-        from apm_tui.mediator.works_site import Site
+        from apm_tui.mediator.works.site import Site
 
         return Site(self._stores.named(repository), self._workspace.snapshot)
 

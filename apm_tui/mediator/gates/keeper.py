@@ -15,16 +15,14 @@ from apm_tui.core.model import TaskLog
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import CONTROLS, digest
 from apm_tui.core.work import Gate, Mark, Part, Run, Subject, Work
-from apm_tui.mediator.gate_results import GateResults
-from apm_tui.mediator.gate_runs import RunningGate
+from apm_tui.mediator.gates.results import GateResults
+from apm_tui.mediator.gates.running import RunningGate
 from apm_tui.mediator.works import Works
 from apm_tui.mediator.workspace import Workspace
 from apm_tui.system.files import Stamp
 from apm_tui.system.gates.suggestions import GATE_NAMES, suggest
 from apm_tui.system.gates.tree import MOST_FILES, own_files
 from apm_tui.system.settings import PROJECT_FILE
-
-__all__ = ["GateState", "Gates", "RunningGate"]
 
 _OFFERED = "named by "
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from apm_tui.core.model import Snapshot, Task, WorkRef
 from apm_tui.core.text import listed
 from apm_tui.core.work import Mark, Part, Subject, Work
-from apm_tui.mediator.works_branch import branch_part, gone_part
-from apm_tui.mediator.works_leftovers import Leftovers
-from apm_tui.mediator.works_records import Records, references
-from apm_tui.mediator.works_site import Site
+from apm_tui.mediator.works.branch import branch_part, gone_part
+from apm_tui.mediator.works.leftovers import Leftovers
+from apm_tui.mediator.works.records import Records, references
+from apm_tui.mediator.works.site import Site
 from apm_tui.system.git import history
 from apm_tui.system.git.repository import Branch
 

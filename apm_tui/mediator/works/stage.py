@@ -6,10 +6,10 @@ from typing import NamedTuple
 from apm_tui.core.model import Snapshot, Stage, Task
 from apm_tui.core.text import listed
 from apm_tui.core.work import Mark, Part, Work
-from apm_tui.mediator.works_finder import with_files
-from apm_tui.mediator.works_leftovers import Leftovers
-from apm_tui.mediator.works_records import Records
-from apm_tui.mediator.works_site import Site
+from apm_tui.mediator.works.finder import with_files
+from apm_tui.mediator.works.leftovers import Leftovers
+from apm_tui.mediator.works.records import Records
+from apm_tui.mediator.works.site import Site
 
 
 class Span(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from apm_tui.core.model import Task
 from apm_tui.core.work import Mark, Part
-from apm_tui.mediator.works_site import Site
+from apm_tui.mediator.works.site import Site
 from apm_tui.system.git import history
 from apm_tui.system.git.repository import Branch, Move, merging
 

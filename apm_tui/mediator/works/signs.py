@@ -10,7 +10,7 @@ from apm_tui.core.work import Mark, Part
 from apm_tui.system.git.repository import Repo, checkout_files
 
 if TYPE_CHECKING:
-    from apm_tui.mediator.works_site import Site
+    from apm_tui.mediator.works.site import Site
     from apm_tui.system.git.store import Store
 
 _WATCHED_WORKS = 16

@@ -1,0 +1,7 @@
+"""The commands that judge some work, and their results."""
+
+from apm_tui.core.checks.runs import GateState
+from apm_tui.mediator.gates.keeper import Gates
+from apm_tui.mediator.gates.running import RunningGate
+
+__all__ = ["GateState", "Gates", "RunningGate"]
