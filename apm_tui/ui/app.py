@@ -3,6 +3,8 @@
 import asyncio
 import gc
 import os
+import signal
+import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -80,6 +82,9 @@ class Dashboard(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.redraw()
         self._acting = asyncio.create_task(self._act())
+        if sys.platform != "win32" and not self.is_headless:
+            for ending in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
         self.call_after_refresh(self._after_first_screen)
 
     def _after_first_screen(self) -> None:

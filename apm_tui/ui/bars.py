@@ -6,14 +6,14 @@ from functools import partial
 
 from apm_tui.core.board import Board
 from apm_tui.core.model import Level, NextStep
-from apm_tui.core.text import clean, duration
+from apm_tui.core.text import clean, duration, plural
 from apm_tui.ui.keymap import Keymap
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.paint import GAP, Row, Span, width_of, wrap
 from apm_tui.ui.window import Bar
 
 VIEWS = ("inbox", "graph", "stages", "memory", "journal")
-_NOTICE_LINES = 4
+_NOTICE_LINES, _QUOTED_LINES = 4, 2
 
 
 def header(
@@ -73,13 +73,13 @@ def notice(text: str, level: Level, width: int) -> list[Bar]:
     first, *rest = clean(text).split("\n")
     glyph, role = marks.LEVEL[level]
     rows = wrap([(f" {glyph} ", role), (first, "" if level in ("info", "pass") else role)], width - 1, 3)
-    return [Bar(row, "") for row in [*rows[:_NOTICE_LINES], *quoted(rest, width, _NOTICE_LINES)]]
+    return [Bar(row, "") for row in [*rows[:_NOTICE_LINES], *quoted(rest, width, _QUOTED_LINES)]]
 
 
 def quoted(lines: Sequence[str], width: int, most: int) -> list[Row]:
     rows = [row for line in lines if line for row in wrap([("   ", ""), (line, "accent bold")], width - 1, 3)]
     if len(rows) > most:
-        return [*rows[: most - 1], [(f"   … and {len(rows) - most + 1} more lines", "muted")]]
+        return [*rows[: most - 1], [*rows[most - 1], GAP, (f"+{plural(len(rows) - most, 'line')} ", "muted")]]
     return rows
 
 

@@ -54,6 +54,7 @@ class Dialogs:
         self._app = app
         self._editor: TextArea | None = None
         self.open: Dialog | None = None
+        self.typed = ""  # what the editor held when it last closed, even if cancelled
 
     @property
     def editor_rows(self) -> int:
@@ -154,7 +155,7 @@ class Dialogs:
         return editor
 
     def _end(self, editor: "TextArea") -> None:
-        self.open, editor.display = None, False
+        self.open, self.typed, editor.display = None, clean(editor.text), False
         editor.blur()
 
     async def _edit(self, editor: "TextArea", event: Key | Paste) -> Literal["enter", "cancel", "edited"]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from textual.widget import Widget
 
+from apm_tui.ui.kit.page import TextPage
 from apm_tui.ui.kit.paint import Palette, Row, width_of
 from apm_tui.ui.kit.pane import Lines, Pane, Queue
 from apm_tui.ui.kit.view import Panel, View
@@ -82,6 +83,8 @@ class Window:
             self._place(self._popup, 0, 0)
             return
         columns = min(width, _POPUP_COLUMNS)
+        if isinstance(panel.page, TextPage):
+            panel = panel._replace(size=len(panel.page.wrapped(max(1, columns - 2))))
         rows = room if panel.size is None else min(room, panel.size + 2)
         self._popup.styles.offset = ((width - columns) // 2, 1 + room - rows)
         self._place(self._popup, columns, rows)

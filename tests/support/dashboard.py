@@ -68,3 +68,16 @@ async def dashboard(root, size=(100, 30), system="", plan=""):
             user = User(app, pilot)
             await user.settle()
             yield user
+
+
+def journal(user):
+    """What was decided, oldest first."""
+    return [(one.act, one.message) for one in user.app.mediator.workspace.decisions.page()[::-1]]
+
+
+def state(user, message):
+    return user.app.board.item(message).state
+
+
+PRICED = {"shop.py": "def total(prices):\n    return sum(prices)\n"}
+PAGE = {"basket.html": "<h1>Basket</h1>\n"}

@@ -9,6 +9,7 @@ from apm_tui.core.board import Item
 from apm_tui.core.decision import Delivery
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Route, Verdict
+from apm_tui.core.secrets import redact
 from apm_tui.core.text import plural
 from apm_tui.core.verdicts import PAST, Blocked, require_open
 from apm_tui.core.work import content_of
@@ -99,12 +100,11 @@ async def do_bounce(app: Dashboard) -> None:
     draft = app.mediator.workspace.shelf("bounce-drafts")
     kept = (draft.get(subject.key) or {}).get("text", "")
     prompt = f"Bounce {wording.topic(app.board, message)} to {message.sender}: what should change?"
-    if (words := await app.dialogs.ask(prompt, kept, notes)) is None:
-        return
-    # The words outlive a refusal, a cancel or a crash until the bounce is on record.
-    if words != kept:
-        await app.wait_for(partial(draft.put, subject.key, {"text": words}), "Saving")
-    if await _decide(app, item, "bounce", words=words) and words:
+    words = await app.dialogs.ask(prompt, kept, notes)
+    # The words outlive a cancel, a refusal or a crash until the bounce is on record.
+    if app.dialogs.typed != kept:
+        await app.wait_for(partial(draft.put, subject.key, {"text": redact(app.dialogs.typed)}), "Saving")
+    if words is not None and await _decide(app, item, "bounce", words=words) and words:
         await app.wait_for(partial(draft.delete, subject.key), "Saving")
 
 

@@ -36,7 +36,11 @@ async def confirm_route(
         if target
         else [("enter", "copy" if route.text else "confirm")]
     )
-    page = TextPage([[(line, "")] for line in lines]) if long else None
+    page = (
+        TextPage([[(" " * (1 + len(line) - len(line.lstrip())), ""), (line.lstrip(), "")] for line in lines])
+        if long
+        else None
+    )
     key = await app.dialogs.confirm(rows, keys, page)
     return None if key is None else "copy" if key == "y" else "go"
 

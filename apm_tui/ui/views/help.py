@@ -1,6 +1,6 @@
 """The keys, as they are after the user's remapping."""
 
-from apm_tui.ui.actions import SCOPE_TITLES
+from apm_tui.ui.actions import ACTIONS, SCOPE_TITLES
 from apm_tui.ui.keymap import Keymap
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.page import TextPage
@@ -24,3 +24,17 @@ def help_page(keymap: Keymap, first: str) -> TextPage:
             ]
         )
     return TextPage(rows)
+
+
+def keys_markdown() -> str:
+    """The tables of docs/keys.md."""
+    lines = []
+    for scope, title in SCOPE_TITLES.items():
+        lines += [f"## {title}", "", "| Keys | Id | Action |", "|---|---|---|"]
+        for action in ACTIONS:
+            if action.scope == scope:
+                lines.append(
+                    f"| {' '.join(f'`{key}`' for key in action.keys)} | `{action.id}` | {action.help} |"
+                )
+        lines.append("")
+    return "\n".join(lines)

@@ -12,12 +12,13 @@ from apm_tui.core.text import duration, listed, plural
 from apm_tui.core.work import Finding, Subject
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.page import ListPage, hang
-from apm_tui.ui.kit.paint import Row
+from apm_tui.ui.kit.paint import Row, wrap
 
 if TYPE_CHECKING:
     from apm_tui.mediator.evidence import Evidence
 
 _FILES, _ASKED_LINES, _CLAIM_CHARACTERS = 10, 6, 240
+_COLUMNS_FROM = 50
 _OUTCOMES = {"success": "good", "partial": "warn", "failed": "bad"}
 _FIELD = re.compile(r"^[-*] +\*\*([^*\n]{1,30})\*\* *(\S.*)", re.MULTILINE)
 _DECORATION = re.compile(r"\*\*|`|^#+ ", re.MULTILINE)
@@ -36,6 +37,9 @@ def checks_page() -> ListPage[Entry]:
 
 
 def _draw(entry: Entry, width: int) -> Sequence[Row]:
+    if entry.finding and not entry.file and width < _COLUMNS_FROM:
+        (label, role), text = entry.row
+        return wrap([(f"{label.rstrip()}  ", role), text], width - 1, 2)
     if not entry.file:
         return hang(entry.row, width - 1)
     from apm_tui.ui.views.review.labels import file_row
@@ -46,6 +50,7 @@ def _draw(entry: Entry, width: int) -> Sequence[Row]:
 
 def entries(board: Board, subject: Subject, evidence: "Evidence | None") -> list[Entry]:
     found = [*map(Entry, _introduction(board, subject))]
+    found += [Entry(())] * bool(found)
     if not evidence:
         found.append(Entry([("… ", "muted"), ("checking", "muted")]))
     else:
@@ -93,7 +98,7 @@ def _introduction(board: Board, subject: Subject) -> Iterator[Row]:
 def _finding_row(finding: Finding) -> Row:
     glyph, role = marks.LEVEL[finding.level]
     text = {"fail": "bad", "pass": "muted", "info": "muted"}.get(finding.level, "")
-    return [(f"{glyph} {finding.check:<9} ", role), (finding.text, text)]
+    return [(f"{glyph} {finding.check:<8} ", role), (finding.text, text)]
 
 
 def _changes(evidence: "Evidence") -> Iterator[Entry]:
@@ -109,6 +114,9 @@ def _changes(evidence: "Evidence") -> Iterator[Entry]:
 
 
 def _context(board: Board, subject: Subject) -> Iterator[Row]:
+    if (message := subject.message) and message.route.text and not message.stale:
+        yield from _heading(f"For {wording.destination(message.route)}")
+        yield [(message.route.text, "info")]
     if subject.stage:
         return
     for task in subject.tasks[:3]:
