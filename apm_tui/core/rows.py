@@ -8,8 +8,8 @@ _SIDES = "│┃║|"
 _ESCAPE = re.compile(r"\x1b\[([0-9;:]*)m|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)|([\x0e\x0f])")
 _LINE_DRAWING = str.maketrans("qxlkmj", "─│┌┐└┘")
 _EDGE = re.compile(r"[╭╰┌└┏┗╔╚├╹+]?[─━═▀▄▔▁=_-]{3}|[╭┌]─|╹")
-# Drawn around or over text, so no part of it: frames, block cursors, joiners and variation selectors.
-_NOT_TEXT = re.compile(rf"[\s{_SIDES}█▌▏\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]+")
+# Drawn around or over text, so no part of it: frames, cursors, scroll arrows, joiners, variation selectors.
+_NOT_TEXT = re.compile(rf"[\s{_SIDES}█▌▏↑↓\u200b-\u200f\u2060\ufe00-\ufe0f\ufeff]+")
 _DARK_GREY = ("90", "38;5;8")
 
 

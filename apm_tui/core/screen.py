@@ -60,7 +60,9 @@ class Reading:
         """A dialog or work, going by everything but the given rows and the past conversation."""
         program, title = self._program, [self._screen.title]
         lines = ["" if place in ours else row.content for place, row in enumerate(self._rows)]
-        top = ours.start if ours else self.box.top if self.box and self.box.empty else 0
+        # Without a sure input box, what looks like a reply may be part of a dialog.
+        sure = self.box and (self.box.empty or (self.box.framed and self.box.has_cursor))
+        top = ours.start if ours else self.box.top if self.box and sure else 0
         past = max((place for place in range(top) if _found(program.history, [lines[place]])), default=-1)
         if _found(program.dialog, lines[past + 1 :]) or _found(program.dialog_title, title):
             return "dialog"

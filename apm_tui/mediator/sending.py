@@ -123,9 +123,8 @@ class Sending:
 
     def _await_departure(self, box: Box) -> None:
         for _, _, reading in self._watch(ANSWER_SECONDS, for_input=False):
-            if reading.box and reading.box.empty and not reading.rows_holding(self._text, box):
-                return
-            if reading.state == "busy" and not reading.box:
+            emptied = reading.box is not None and reading.box.empty
+            if (emptied or reading.state == "busy") and not reading.rows_holding(self._text, box):
                 return
         raise Refusal(f"the input box of {self._where} was not seen to empty")
 
