@@ -5,6 +5,7 @@ that empty box was, earns no Enter.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from apm_tui.core.programs import Patterns, Program
@@ -13,7 +14,7 @@ from apm_tui.core.rows import Row, parse_rows, squeeze
 State = Literal["idle", "draft", "busy", "dialog", "unknown"]
 
 _FOOTER_ROWS = 6
-_SCROLLING_ROWS = 5  # a box at least this tall may show only the end of its text
+_SCROLLING_ROWS = 3  # a box at least this tall may show only the end of its text
 _BAR, _BAR_FOOT = "┃", "╹"
 
 
@@ -39,7 +40,7 @@ class Reading:
     def __init__(self, screen: Screen, program: Program) -> None:
         self._screen = screen
         self._program = program
-        self._rows = _with_bar_as_prompt(parse_rows(screen.styled))
+        self._rows = _with_scrolled_prompt(_with_bar_as_prompt(parse_rows(screen.styled)))
         self._prompts = {  # row, then the column where its text starts
             place: row.indent + found.end()
             for place, row in enumerate(self._rows)
@@ -156,6 +157,18 @@ def _found(patterns: Patterns, lines: Iterable[str]) -> bool:
     return any(pattern.search(line) for line in lines for pattern in patterns)
 
 
+def _with_scrolled_prompt(rows: Sequence[Row]) -> list[Row]:
+    """Claude's sign scrolls out of its box with the text, and the rule above then says "↑ 2 more"."""
+    return [
+        _signed(row, above.indent) if above.is_edge and "↑" in above.text else row
+        for above, row in pairwise([Row("", ""), *rows])
+    ]
+
+
+def _signed(row: Row, column: int) -> Row:
+    return Row(*(f"{' ' * column}> {text[column + 2 :]}" for text in row))
+
+
 def _with_bar_as_prompt(rows: Sequence[Row]) -> list[Row]:
     """OpenCode's box has no prompt sign: it is a bar down a blank row, the text, a blank row and a status.
 
@@ -171,7 +184,7 @@ def _with_bar_as_prompt(rows: Sequence[Row]) -> list[Row]:
         width = column + len(rows[foot].content.partition(" ")[0])
         redrawn[top:foot] = [row.clipped(width) for row in rows[top:foot]]
         redrawn[top], redrawn[foot - 1] = rows[foot], Row("", "")
-        redrawn[top + 1] = Row(*(f"{' ' * column}> {text[column + 2 :]}" for text in redrawn[top + 1]))
+        redrawn[top + 1] = _signed(redrawn[top + 1], column)
     return redrawn
 
 

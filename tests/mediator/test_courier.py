@@ -204,6 +204,16 @@ def test_the_shell_that_an_agent_leaves_behind_gets_nothing(courier, bound, end)
     assert courier.presence()[WORKER].state == "unknown"
 
 
+def test_an_agent_under_a_wrapper_is_found_but_not_one_in_the_background(tmux, courier, tmp_path):
+    (tmp_path / "codex").write_text("import time; print('up', flush=True); time.sleep(60)")
+    command = f"{sys.executable} {tmp_path}/codex"
+    wrapped, behind = tmux.start(["sh", "-c", f"{command}; true"]), tmux.start(["bash", "--norc"])
+    behind.type(f"{command} &\r")
+    wrapped.wait_for("up\n")
+    behind.wait_for("up\n")
+    assert {one.id: one.program for one in courier.panes(WORKER)} == {wrapped.id: "codex", behind.id: ""}
+
+
 def test_our_own_pane_is_refused(courier, bound, monkeypatch):
     agent = bound()
     monkeypatch.setenv("TMUX_PANE", agent.pane.id)
