@@ -1,5 +1,6 @@
 """The two commands that open the dashboard."""
 
+import os
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
@@ -45,6 +46,11 @@ def _require_terminal() -> None:
 
 
 def _run(mediator: Mediator, greeting: str = "") -> int:
+    # Textual would believe these over the terminal, and an inherited size is often out of date.
+    for size in ("COLUMNS", "LINES"):
+        os.environ.pop(size, None)
+    # Milliseconds that `escape` waits to see whether it begins another key; Textual's 100 can be felt.
+    os.environ.setdefault("ESCDELAY", "10")
     from apm_tui.ui.app import Dashboard
 
     app = Dashboard(mediator)

@@ -32,7 +32,7 @@ class Dialog(NamedTuple):
 
 class _Choices(ListPage[Option]):
     def __init__(self) -> None:
-        super().__init__(lambda option: option.key, lambda option, _: [option.row])
+        super().__init__(lambda option: option.key, lambda option, _: [[*option.row, (" ", "")]])
         self.preview_lines = 0
 
     def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:

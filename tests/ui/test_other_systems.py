@@ -56,7 +56,7 @@ async def test_agentful_picks_an_option_and_a_key_that_cannot_apply_says_why(tmp
         assert "can only be answered" in user.screen
         await user.press("H")
         assert "has no handoff command" in user.screen
-        await user.press("a", "down", "enter", "enter")
+        await user.press("w", "down", "enter", "enter")
         assert user.app.clipboard.startswith("/agentful-decide")
         assert "By text message" in user.app.clipboard
 

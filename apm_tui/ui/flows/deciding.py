@@ -62,14 +62,15 @@ async def do_approve(app: Dashboard, *, send: bool = True) -> None:
         await _answer(app, send=send)
 
 
+async def do_answer(app: Dashboard) -> None:
+    await _answer(app, send=True)
+
+
 async def do_approve_copy(app: Dashboard) -> None:
     await do_approve(app, send=False)
 
 
 async def do_approve_note(app: Dashboard) -> None:
-    if "answer" in _item(app).message.verdicts:
-        await _answer(app, send=True)
-        return
     item = _item(app, "approve")
     if note := await app.ask(f"A note for {item.message.route.to}, sent with your approval"):
         await _decide(app, item, "approve", words=note)

@@ -24,6 +24,8 @@ MOST_KEPT = 600  # rendered blocks
 class MarkdownPage(Page):
     """Its place is a block and a line in it, so that learning a block's true height moves nothing."""
 
+    margin = 1
+
     def __init__(self, text: str) -> None:
         self.text = text
         self._sheet: _Sheet | None = None

@@ -16,6 +16,7 @@ class Page(ABC):
     top = 0  # the first visible line
     length = 0  # in lines; an estimate is enough for the scroll mark
     height = 1  # of the pane when last drawn
+    margin = 0  # columns that the pane leaves free on each side
 
     @abstractmethod
     def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:

@@ -57,15 +57,20 @@ class Pane(Lines):
     def draw(
         self, panel: Panel, width: int, height: int, palette: Palette, *, boxed: bool, divided: bool
     ) -> None:
-        self.panel, self._inset = panel, int(boxed)
+        self.panel, self._inset = panel, boxed + panel.page.margin
         frame = "accent" if panel.focused and boxed else "frame"
-        inner_width, inner_height = max(1, width - 1 - boxed), max(0, height - 1 - boxed)
+        inner_width, inner_height = (
+            max(1, width - 1 - boxed - 2 * panel.page.margin),
+            max(0, height - 1 - boxed),
+        )
         page = panel.page
         lines = page.lines(inner_width, inner_height, palette) if inner_height else []
         lines = [*lines, *[palette.line((), inner_width)] * (inner_height - len(lines))]
-        left = palette.line([("│", frame)], 1) if boxed else Strip([], 0)
-        edge = palette.line([("│" if boxed or divided else " ", frame)], 1)
-        thumb, held = palette.line([("┃", "muted")], 1), _thumb(page.top, page.length, inner_height)
+        left = palette.line([("│" * boxed, frame)], self._inset)
+        margin = (" " * page.margin, "")
+        edge = palette.line([margin, ("│" if boxed or divided else " ", frame)], 1 + page.margin)
+        thumb = palette.line([margin, ("┃", "muted")], 1 + page.margin)
+        held = _thumb(page.top, page.length, inner_height)
         body = [Strip.join([left, line, thumb if y in held else edge]) for y, line in enumerate(lines)]
         foot = [palette.line([("╰" + "─" * (width - 2) + "╯", frame)], width)] * boxed
         corners = ("╭", "╮") if boxed else ("─", "┬" if divided else "─")

@@ -94,5 +94,5 @@ class MemoryView(View):
 
     def _draw(self, entry: Document | str, width: int) -> Sequence[Row]:
         if isinstance(entry, str):
-            return [[(entry.upper(), "faint bold")]]
+            return [[(entry.upper(), "muted bold")]]
         return [[(f" {entry.title}", ""), GAP, ("± changed " * (entry in self._app.live.edited), "warn")]]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from apm_tui.ui.app import Dashboard
 
 _CHECKS_BESIDE_FROM = 96  # columns
-_CHECKS_COLUMNS = 42
+_CHECKS_COLUMNS = 38
 _PLACES = {"log": "Log", "tests": "Tests", "task": "Task", "message": "Message"}
 
 
@@ -231,12 +231,18 @@ def hints_for(app: "Dashboard", subject: Subject) -> Sequence[str]:
         return [*looking, "approve_copy", "mark_sent", "requeue", "jump", "next_tab"]
     evidence = app.live.evidence(subject.id)
     blocked = evidence and any(finding.level == "fail" for finding in evidence.findings)
-    deciding = (
-        ["bounce", "override"]
-        if blocked
-        else ["approve"] * (item.state == "pending") + ["bounce"] * ("bounce" in item.message.verdicts)
-    )
-    return [*deciding, *looking, "next_tab", "open", "approve_note", "bind", "zoom"]
+    deciding = [one for one in item.message.verdicts if one != "approve" or item.state == "pending"]
+    if blocked and "approve" in deciding:
+        return ["bounce", "override", *looking, "open", "next_tab", "zoom"]
+    return [
+        *deciding,
+        *looking,
+        "next_tab",
+        "open",
+        *["approve_note"] * ("approve" in deciding),
+        "bind",
+        "zoom",
+    ]
 
 
 def title_of(app: "Dashboard", subject: Subject) -> str:

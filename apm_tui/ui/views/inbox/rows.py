@@ -47,7 +47,7 @@ def short(slug: str) -> str:
 
 def draw(app: "Dashboard", entry: Entry, width: int) -> Sequence[Row]:
     if not entry.item:
-        return [entry.row]
+        return [(), entry.row] if entry.kind == "heading" and width < _ONE_LINE_FROM else [entry.row]
     message, state, _, decision = entry.item
     mark, note = _standing(app, entry.item)
     since = decision.at if decision and state in ("approved", "bounced") else message.modified

@@ -70,7 +70,9 @@ class InboxView(EvidenceHost):
         self.update()
         self._list.focused = not self.inside
         stacked = self.stacked(width)
-        size = min(len(self._list.items), max(3, height // 3)) if stacked else min(50, max(34, width // 4))
+        size = (
+            min(len(self._list.items), max(3, height // 3)) if stacked else min(50, max(36, width * 2 // 7))
+        )
         waiting = len(self.app.board.pending) + len(self.app.live.edited)
         title: Row = [("Needs you", "bold"), (f" {waiting}" * bool(waiting), "warn bold")]
         queue = Panel(self._list, title, size, not self.inside)
@@ -210,4 +212,4 @@ def _settled(item: Item) -> bool:
 
 
 def _section(title: str, entries: Sequence[Entry]) -> Sequence[Entry]:
-    return [Entry("heading", row=[(title.upper(), "faint bold")]), *entries] if entries else ()
+    return [Entry("heading", row=[(title.upper(), "muted bold")]), *entries] if entries else ()
