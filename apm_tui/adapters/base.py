@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from apm_tui.core.errors import Refusal
-from apm_tui.core.model import Command, Message, Route, Snapshot, Task, TaskLog, Verdict
+from apm_tui.core.model import Command, Document, Message, Route, Snapshot, Task, TaskLog, Verdict
 from apm_tui.core.work import Run
 from apm_tui.system.files import Files
 from apm_tui.system.settings import Settings
@@ -51,6 +51,10 @@ class Adapter(ABC):
         return self.files.text(path) or ""
 
     def task_log(self, task: str, path: str) -> TaskLog | None:
+        return None
+
+    def handoff_log(self, agent: str, documents: Sequence[Document]) -> Document | None:
+        """The latest account of its work that this agent left for a successor."""
         return None
 
     def task_commands(self, task: Task, runs: Sequence[Run]) -> Sequence[Command]:

@@ -12,7 +12,7 @@ from apm_tui.core.decision import Decision
 from apm_tui.core.errors import Refusal, UsageError
 from apm_tui.core.model import Stage, Task
 from apm_tui.core.secrets import redact
-from apm_tui.core.text import clean, duration, natural, one_line, plural
+from apm_tui.core.text import clean, duration, one_line, plural
 from apm_tui.core.timeline import Version
 from apm_tui.core.verdicts import PAST
 from apm_tui.core.work import Subject
@@ -43,8 +43,9 @@ def document(mediator: Mediator, board: Board, path: str) -> str:
 def logs(mediator: Mediator, board: Board, evidence: "Evidence") -> str:
     message = evidence.subject.message
     if message and message.kind == "handoff":
-        paths = [one.path for one in board.snapshot.documents if f"/handoffs/{message.agent}/" in one.path]
-        return mediator.workspace.adapter.document(max(paths, key=natural)) if paths else ""
+        adapter = mediator.workspace.adapter
+        log = adapter.handoff_log(message.sender, board.snapshot.documents)
+        return adapter.document(log.path) if log else ""
     return "\n\n---\n\n".join(
         f"**{log.status_word or 'No status'}** · `{log.path}`\n\n{log.body}" for log in evidence.logs
     )

@@ -36,7 +36,7 @@ from apm_tui.core.model import (
     TaskLog,
     Verdict,
 )
-from apm_tui.core.text import listed
+from apm_tui.core.text import listed, natural
 from apm_tui.core.work import Run
 from apm_tui.system.settings import Settings
 
@@ -108,6 +108,10 @@ class ApmAdapter(Adapter):
     def task_log(self, task: str, path: str) -> TaskLog | None:
         parsed = self.files.parsed(path, parse_log)
         return parsed.value.log._replace(path=path, task=task) if parsed and parsed.text.strip() else None
+
+    def handoff_log(self, agent: str, documents: Sequence[Document]) -> Document | None:
+        own = [one for one in documents if f"/handoffs/{agent.lower()}/" in one.path.lower()]
+        return max(own, key=lambda one: natural(one.path), default=None)
 
     def task_commands(self, task: Task, runs: Sequence[Run]) -> Sequence[Command]:
         return wording.semi_commands(task, runs) if self._system == SEMI and not self.plan else ()
