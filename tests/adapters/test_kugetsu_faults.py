@@ -236,3 +236,16 @@ def test_whatever_is_written_only_issues_link_and_only_to_pull_requests(pieces):
     links = linked_pulls(issues, "pm/garden")
     assert set(links) <= {1, 3}
     assert all(pulls == [issues[2]] for pulls in links.values())
+
+
+def test_nothing_is_posted_on_a_pull_request_that_changed_since_it_was_read(adapter, github):
+    message = adapter.read().messages[0]
+    route = adapter.word("approve", message, "")
+    adapter.patch(message.work.remote)
+    github.push(6, "rota.py", "everyone = []\n")
+    with pytest.raises(Refusal, match="#6 has changed since you read it"):
+        adapter.post(message, route)
+    assert not posts(github)
+    assert "everyone" in adapter.patch(message.work.remote)
+    adapter.post(message, route)
+    assert len(posts(github)) == 1

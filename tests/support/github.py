@@ -82,12 +82,15 @@ class GitHub:
     def open_pull(self, title, body, path, text):
         number = self.open_issue(title, body)
         self._issues[number]["pull_request"] = {"merged_at": None}
+        self.push(number, path, text)
+        return number
+
+    def push(self, number, path, text):
         added = "".join(f"+{line}\n" for line in text.splitlines())
         self._diffs[number] = (
             f"diff --git a/{path} b/{path}\nnew file mode 100644\n--- /dev/null\n+++ b/{path}\n"
             f"@@ -0,0 +1,{len(text.splitlines())} @@\n{added}"
         )
-        return number
 
     def comment(self, number, text, by="pm"):
         self._issues[number]["comments"] += 1

@@ -11,6 +11,7 @@ from apm_tui.adapters.kugetsu.snapshot import snapshot_of, worded
 from apm_tui.adapters.kugetsu.states import under_way
 from apm_tui.core.errors import Refusal, UsageError
 from apm_tui.core.model import Message, NextStep, Problem, Route, Snapshot, Verdict
+from apm_tui.core.text import digest
 from apm_tui.system.forge.mirror import Mirror
 from apm_tui.system.forge.outbox import Outbox
 from apm_tui.system.forge.setting import load_forge
@@ -36,6 +37,7 @@ class KugetsuAdapter(Adapter):
         self._polled: float | None = None
         self._fault = ""
         self._patches: dict[str, str] = {}  # until the next good poll
+        self._shown: dict[str, str] = {}  # a digest of each pull request as the user last had it
         self._built: tuple[object, Snapshot] = (None, Snapshot(self.name))
 
     def read(self) -> Snapshot:
@@ -61,8 +63,8 @@ class KugetsuAdapter(Adapter):
     def patch(self, remote: str) -> str:
         with self._lock:
             if remote not in self._patches:
-                with self._mirror.client() as client:
-                    self._patches[remote] = client.diff(int(remote.removeprefix("#")))
+                self._patches[remote] = self._fetch_patch(remote)
+                self._shown[remote] = digest(self._patches[remote])
             return self._patches[remote]
 
     def post(self, message: Message, route: Route) -> str:
@@ -70,12 +72,20 @@ class KugetsuAdapter(Adapter):
             raise Refusal("A comment needs some words")
         number = int(message.tasks[0])
         with self._lock:
+            remote = message.work.remote
+            if remote in self._shown and digest(self._fetch_patch(remote)) != self._shown[remote]:
+                self._patches.pop(remote, None)
+                raise Refusal(f"Pull request {remote} has changed since you read it. Nothing was posted")
             posted = self._outbox.post(
                 number, message.revision, route.text, lambda: self._still_reads(message)
             )
             with suppress(Refusal), self._mirror.client() as client:
                 self._mirror.refresh(client, number)
         return f"{self._forge.address}/issues/{number}#issuecomment-{posted}"
+
+    def _fetch_patch(self, remote: str) -> str:
+        with self._mirror.client() as client:
+            return client.diff(int(remote.removeprefix("#")))
 
     def _poll(self) -> None:
         self._polled = time.time()
