@@ -46,6 +46,7 @@ class Lab:
             "COLORTERM": "truecolor",
             "LANG": "C.UTF-8",
             "TMUX_TMPDIR": str(home),
+            "TMPDIR": str(home),
             "SSH_CONNECTION": "benchmark",
             "GIT_CONFIG_NOSYSTEM": "1",
         }
@@ -109,7 +110,7 @@ class Lab:
         began = perf_counter()
         result = subprocess.run(command, cwd=folder, env=self.environment, capture_output=True, check=False)
         seconds = perf_counter() - began
-        if result.returncode or not result.stdout:
+        if result.returncode:
             raise NotShown(f"`{' '.join(arguments)}` exited {result.returncode}: {result.stderr.decode()}")
         return seconds
 

@@ -63,7 +63,7 @@ def main() -> int:
             before = use_of(terminal)
             for number in range(1, cycles + 1):
                 cycle(terminal, seeded, warm_up + number)
-                if number % 500 == 0:
+                if number % 100 == 0:
                     print(f"{number:,} cycles: {terminal.mebibytes():.1f} MiB", file=sys.stderr)
             after = use_of(terminal)
     names = ("Memory, MiB", "Threads", "Open files", "Child processes")
