@@ -55,7 +55,8 @@ class Part(NamedTuple):
 class Work(NamedTuple):
     parts: tuple[Part, ...] = ()
     remote: str = ""  # set instead of parts for a pull request
-    missing: str = ""  # why there is nothing to show
+    missing: str = ""  # why there is nothing to show, or why the parts may hold less or more than the work
+    shared: bool = False  # the parts are a directory that several Tasks work in
 
     @property
     def marks(self) -> tuple[Mark, ...]:
