@@ -30,7 +30,7 @@ from apm_tui.ui.keymap import Keymap, name_of
 from apm_tui.ui.kit.paint import Palette
 from apm_tui.ui.kit.view import Option, Panel, View
 from apm_tui.ui.live import Live
-from apm_tui.ui.terminal_look import StripControls, theme_for
+from apm_tui.ui.theme import theme_for
 from apm_tui.ui.window import Bar, Window
 
 if TYPE_CHECKING:
@@ -72,8 +72,13 @@ class Dashboard(App[None], inherit_bindings=False):
         self._pushed: list[View] = []
         self._shown: tuple[View, Board] | None = None
         self._notice: tuple[str, Level] | None = None
-        self._guards: list[LineFilter] = [StripControls(), *[NoColor()] * self.no_color]
-        self.set_palette(settings.theme)
+        self._drawn_for = self.size
+        self._acting: asyncio.Task[None] | None = None
+        self.palette = Palette("plain" if self.no_color else settings.theme)
+        # Assigning `theme` would parse the stylesheet a second time before the first screen.
+        self.register_theme(theme := theme_for(self.palette))
+        self.set_reactive(App.theme, theme.name)
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def compose(self) -> ComposeResult:
         self.live = Live(self)
@@ -81,7 +86,6 @@ class Dashboard(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.redraw()
-        self._acting = asyncio.create_task(self._act())
         if sys.platform != "win32" and not self.is_headless:
             for ending in (signal.SIGHUP, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(ending, self.exit)
@@ -92,20 +96,23 @@ class Dashboard(App[None], inherit_bindings=False):
         gc.freeze()
         gc.enable()
         self.live.start()
-        self.redraw()
+        self._acting = asyncio.create_task(self._act())
         self.later("warm up", _warm_up, lambda _: None)
 
     def on_unmount(self) -> None:
-        self._acting.cancel()
+        if self._acting:
+            self._acting.cancel()
         self.jobs.stop()
         self.live.stop()
         self.mediator.close()
 
-    def on_resize(self) -> None:
-        self.call_later(self.redraw)
+    def on_resize(self, event: events.Resize) -> None:
+        if event.size != self._drawn_for:
+            self.call_later(self.redraw)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._guards]
+        """Textual takes NO_COLOR to mean shades of grey."""
+        return [NoColor()] if self.no_color else super().get_line_filters()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste):
@@ -205,6 +212,7 @@ class Dashboard(App[None], inherit_bindings=False):
                     self.redraw()
 
     def _draw(self) -> None:
+        self._drawn_for = self.size
         view, dialog, width = self.view, self.dialogs.open, self.size.width
         if self._shown != (view, self.board):
             self._shown = view, self.board
@@ -262,9 +270,8 @@ class Dashboard(App[None], inherit_bindings=False):
         self.live.start()
 
     def set_palette(self, name: str) -> None:
-        self.palette = Palette("plain" if self.no_color else name)
-        theme = theme_for(self.palette)
-        self.register_theme(theme)
+        self.palette = Palette(name)
+        self.register_theme(theme := theme_for(self.palette))
         self.theme = theme.name
 
     def write_to_terminal(self, sequence: str) -> None:

@@ -53,7 +53,7 @@ async def test_gem_team_answers_a_failed_task_then_approves_another_plan(tmp_pat
 async def test_agentful_picks_an_option_and_a_key_that_cannot_apply_says_why(tmp_path):
     async with dashboard(systems.agentful(tmp_path)) as user:
         await user.press("b")
-        assert "can only be answered" in user.screen
+        assert "use `answer`" in user.screen
         await user.press("H")
         assert "has no handoff command" in user.screen
         await user.press("w", "down", "enter", "enter")

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
@@ -25,6 +26,7 @@ class Palette:
         self.name = name  # dark, light or plain
         self._roles: dict[str, str] = json.loads((shipped("styles") / f"{name}.json").read_bytes())
         self._styles: dict[str, Style] = {}
+        self._line = lru_cache(maxsize=512)(self._paint)  # most of a redraw is as it was
 
     def style(self, roles: str) -> Style:
         """The roles laid over the plain text style, later ones on top."""
@@ -35,6 +37,9 @@ class Palette:
 
     def line(self, row: Row, width: int, under: str = "") -> Strip:
         """Exactly `width` cells. `under` gives roles to the whole line, such as a background."""
+        return self._line(tuple(row), width, under)
+
+    def _paint(self, row: Row, width: int, under: str) -> Strip:
         spans = fit(row, width)
         return Strip([Segment(text, self.style(f"{under} {roles}")) for text, roles in spans if text], width)
 
@@ -74,12 +79,14 @@ def _cut(spans: list[Span], width: int) -> list[Span]:
 
 def wrap(row: Row, width: int, indent: int = 0) -> list[Row]:
     """Break a row between words; later lines hang by `indent`."""
+    if width_of(row) <= width and all(text.isprintable() for text, _ in row):
+        return [row]
     indent = min(indent, width // 2)
     lines: list[list[Span]] = [[]]
-    used = 0
+    used, room = 0, max(2, width - indent)
     for text, roles in row:
         for word in _WORDS.findall(printable(text)):
-            for piece in chop_cells(word, max(2, width - indent)):
+            for piece in [word] if 2 * len(word) <= room else chop_cells(word, room):
                 size = cell_len(piece)
                 if used + size > width:
                     if piece.isspace():

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
+from rich.segment import Segment
 from textual import events
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from apm_tui.core.text import CONTROLS
 from apm_tui.ui.kit.paint import GAP, Palette, Row, Span, fit, width_of
 from apm_tui.ui.kit.view import Panel
 
@@ -35,9 +37,10 @@ class Lines(Widget):
         elif changed := [y for y, strip in enumerate(strips) if strip != before[y]]:
             self.refresh(*(Region(0, y, max(self.size.width, strips[y].cell_length), 1) for y in changed))
 
-    def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        return self.strips[y].adjust_cell_length(width) if y < len(self.strips) else Strip.blank(width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The lines are whole already, so Textual's pass for borders, padding and tints is skipped."""
+        strips = (self.strips[y] if y < len(self.strips) else Strip([], 0) for y in crop.line_range)
+        return [_guarded(strip).crop_extend(crop.x, crop.right, None) for strip in strips]
 
     def on_click(self, event: events.Click) -> None:
         for y, columns, step in self.targets:
@@ -105,6 +108,13 @@ class Pane(Lines):
     def _wheel(self, lines: int) -> None:
         if panel := self.panel:
             self.queue(lambda: panel.page.scroll(lines))
+
+
+def _guarded(strip: Strip) -> Strip:
+    """The last stop before the terminal, whichever page drew the line."""
+    if strip.text.isprintable():
+        return strip
+    return Strip([Segment(CONTROLS.sub("", text), style) for text, style, _ in strip])
 
 
 def _thumb(top: int, length: int, height: int) -> range:
