@@ -1,5 +1,6 @@
 """Which system a folder holds. Detection only looks at names, so an unused adapter is never loaded."""
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -45,12 +46,12 @@ def systems_in(root: Path) -> list[str]:
 
 def open_adapter(start: Path, system: str = "", plan: str = "") -> Adapter:
     """The adapter of the nearest workspace at or above `start`."""
-    if not start.is_dir():
+    if not os.path.isdir(start):
         raise UsageError(f"{start} is not a folder")
     start = start.resolve()
     for root in _candidates(start):
         if found := _first_system(root, system):
-            settings = load_settings(root)
+            settings = load_settings(root, SYSTEM_NAMES)
             preferred = _first_system(root, settings.system) if settings.system and not system else None
             return (preferred or found).load()(root, settings, plan)
     raise UsageError(

@@ -18,9 +18,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    arguments = parse(sys.argv[1:] if argv is None else argv)
-    module, function = arguments.run.split(":")
     try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        module, function = arguments.run.split(":")
         code: int = getattr(import_module(f"apm_tui.cli.{module}"), function)(arguments)
         sys.stdout.flush()
     except Failure as failure:
@@ -29,6 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        tell(f"apm-tui: {error}")
+        return 1
     except KeyboardInterrupt:
         return 130
     except Exception as error:

@@ -14,14 +14,19 @@ from apm_tui.core.text import one_line
 def log(arguments: Namespace) -> int:
     with opened(arguments, ask_git=False) as (mediator, _):
         decisions = mediator.workspace.decisions.page()[::-1]
-        if fault := mediator.workspace.journal.fault:
-            raise Refusal(fault)
+        journal = mediator.workspace.journal
+    for path in journal.set_aside():
+        tell(f"{path} is a damaged journal, kept aside. Its decisions are not listed")
+    if journal.fault and not decisions:
+        raise Refusal(journal.fault)
     if arguments.json:
         show_json([_as_json(decision) for decision in decisions])
     elif decisions:
         show("\n".join(map(_as_line, decisions)))
     else:
         tell("No decision has been recorded here")
+    if journal.fault:
+        raise Refusal(f"Some decisions may be missing. {journal.fault}")
     return 0
 
 

@@ -27,7 +27,9 @@ def status(arguments: Namespace) -> int:
         elif arguments.line:
             show(as_line(board))
         else:
-            show("\n".join(_summary(board, mediator.workspace.root.name)))
+            from apm_tui.core.secrets import redact
+
+            show(redact("\n".join(_summary(board, mediator.workspace.root.name))))
     return 0
 
 
@@ -78,8 +80,8 @@ def as_line(board: Board) -> str:
     parts = [f"{len(board.pending)} waiting"]
     if stage := board.current_stage():
         # A status bar or a prompt would expand `#(`, `%` or `$(` in a name from a file.
-        name = re.sub(r"[^\w.-]", "", stage.id)[:12]
-        parts.append("{}{} {}/{}".format(board.snapshot.stage_word[0], name, *board.progress(stage.id)))
+        name = re.sub(r"[^\w .…-]", "", wording.short_stage_name(board.snapshot, stage))
+        parts.append("{} {}/{}".format(name, *board.progress(stage.id)))
     if unreadable := sum(problem.level == "fail" for problem in board.problems):
         parts.append(plural(unreadable, "problem"))
     return " · ".join(parts)
@@ -98,7 +100,7 @@ def _summary(board: Board, folder: str) -> Iterator[str]:
     for stage in snapshot.stages:
         done, total = board.progress(stage.id)
         bar = ("█" * (_BAR_WIDTH * done // max(1, total))).ljust(_BAR_WIDTH, "░")
-        yield f"{bar} {f'{done}/{total}':>7}  {snapshot.stage_word} {stage.id}  {one_line(stage.name)}"
+        yield f"{bar} {f'{done}/{total}':>7}  {one_line(wording.stage_name(snapshot, stage))}"
     if snapshot.facts:
         yield ""
         yield from (one_line(f"{fact.name}: {fact.value}") for fact in snapshot.facts)
@@ -119,5 +121,5 @@ def _describe(board: Board, item: Item) -> str:
         notes.append(wording.decided(item.decision))
     if message.modified:
         notes.append(f"{duration(time.time() - message.modified)} old")
-    details = "; ".join([f"{message.sender} → {message.route.to}", *filter(None, notes)])
+    details = "; ".join([wording.parties(message), *filter(None, notes)])
     return one_line(f"{wording.topic(board, message)} ({details})")

@@ -50,14 +50,14 @@ def _decide(
         if route.text:
             show(route.text)
         delivery = decider.deliver(proposal, decisions, copy=send)
-    if delivery.result == "failed":
+    if delivery.result in ("failed", "unknown"):
         raise Refusal(wording.delivered(delivery))
-    done = f"{PAST[verdict].capitalize()} {', '.join(ids)}"
+    done = f"{PAST[verdict].capitalize()} {', '.join(part.item.message.id for part in proposal.parts)}"
     if not route.text:
         tell(f"{done}; there is nothing to deliver")
     elif delivery.result in ("shown", "copied"):
-        how = f": {wording.delivered(delivery)}" if send else ""
-        why = ", as no pane is bound for it" if send and not proposal.target else ""
+        how = f": {wording.delivered(delivery)}" if send or delivery.detail else ""
+        why = ", as it has no pane to go to" if send and not proposal.target else ""
         tell(f"{done}{how}{why}. Paste the text into {wording.destination(route)}")
     else:
         tell(f"{done}: {wording.delivered(delivery)}")

@@ -37,7 +37,12 @@ class Signs(NamedTuple):
     """What git says, by message id and bound to what it was asked about."""
 
     changed: frozenset[int] = frozenset()  # decisions whose work has changed since
-    working: Mapping[tuple[str, str], str] = {}  # a prompt's id and revision, and the sign of work
+    working: Mapping[tuple[str, str, float], str] = {}  # by `writing_of` a prompt: the sign of work
+
+
+def writing_of(message: Message) -> tuple[str, str, float]:
+    """Tells apart even two writings of the same text."""
+    return message.id, message.revision, message.modified
 
 
 class Board:
@@ -46,8 +51,8 @@ class Board:
         self.record = record
         self.problems = (*problems, *snapshot.problems)
         sealed = [_closure_item(message, snapshot, record) for message in closures(snapshot, record.latest)]
-        holds = _holds(snapshot, sealed)
-        self.items = (*sealed, *(_item(message, record, signs, holds) for message in snapshot.messages))
+        self._holds = _holds(snapshot, sealed)
+        self.items = (*sealed, *(_item(one, record, signs, self.hold_on(one)) for one in snapshot.messages))
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
@@ -94,6 +99,14 @@ class Board:
         """The live message about a Task, a pending one first."""
         return self._by_task.get(task)
 
+    def holder_of(self, message: Message) -> Stage | None:
+        """The Stage whose unapproved closure stands before this prompt, whatever the prompt's state."""
+        return self._holds.get(message.stage or "") if message.kind == "task" else None
+
+    def hold_on(self, message: Message) -> str:
+        stage = self.holder_of(message)
+        return f"held until you approve {self.snapshot.stage_word} {stage.id}" if stage else ""
+
     def closes_stage(self, message: Message) -> Stage | None:
         """The Stage that has nothing left open but this report: the last veto before its merge."""
         stage = self.stages.get(message.stage or "")
@@ -130,20 +143,20 @@ def _closure_item(message: Message, snapshot: Snapshot, record: Record) -> Item:
         stage = next(stage for stage in snapshot.stages if stage.id == message.stage)
         if decision.revision == message.revision or not stage.complete:
             return Item(message, "bounced", "", decision)
-    return _item(message, record, Signs(), {})
+    return _item(message, record, Signs(), "")
 
 
-def _holds(snapshot: Snapshot, sealed: list[Item]) -> dict[str, str]:
-    """Why each held Stage is held."""
+def _holds(snapshot: Snapshot, sealed: list[Item]) -> dict[str, Stage]:
+    """For each held Stage, the one that holds it."""
     unapproved = {item.message.stage for item in sealed if item.state != "approved"}
     return {
-        following.id: f"held until you approve {snapshot.stage_word} {stage.id}"
+        following.id: stage
         for stage, following in zip(snapshot.stages, snapshot.stages[1:], strict=False)
         if stage.id in unapproved and not following.begun
     }
 
 
-def _item(message: Message, record: Record, signs: Signs, holds: Mapping[str, str]) -> Item:
+def _item(message: Message, record: Record, signs: Signs, hold: str) -> Item:
     decision = record.latest.get(message.id)
     first = record.first_to.get(message.route.to)
     if message.later_route and first and first.revision != message.revision:
@@ -151,21 +164,21 @@ def _item(message: Message, record: Record, signs: Signs, holds: Mapping[str, st
     if message.stale:
         return Item(message, "stale", message.stale, decision)
     why = _why_void(decision, message, record, signs) if decision else ""
-    sign = message.working or signs.working.get((message.id, message.revision), "")
+    sign = message.working or signs.working.get(writing_of(message), "")
     if decision and not why:
         if decision.act == "bounce":
             return Item(message, "bounced", "", decision)
         return Item(
             message, "working" if sign and not decision.may_have_arrived else "approved", sign, decision
         )
+    if hold:
+        return Item(message, "held", f"{hold}; {sign}" if sign else hold, decision)
     requeued = decision and decision.act == "requeue" and decision.revision == message.revision
     if sign and not requeued:
         return Item(message, "working", sign, decision)
-    if message.kind == "task" and message.stage and message.stage in holds:
-        return Item(message, "held", holds[message.stage], decision)
     if message.kind == "task" and not decision and message.modified < (record.began or float("inf")):
         return Item(message, "pending", "older than the journal, so it may be running")
-    same_work = decision and decision.tasks == message.tasks
+    same_work = decision and (message.kind == "closure" or decision.tasks == message.tasks)
     return Item(message, "pending", why if same_work else "", decision)
 
 

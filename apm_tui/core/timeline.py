@@ -1,7 +1,7 @@
 """A Task's history, and who was being waited for at each point of it."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from apm_tui.core.decision import Decision
 from apm_tui.core.verdicts import PAST
@@ -24,7 +24,6 @@ class Event(NamedTuple):
     at: float
     what: str
     text: str
-    waits_for: Literal["user", "agent", ""]  # from here on; empty leaves it as it was
 
 
 class Timeline(NamedTuple):
@@ -35,27 +34,40 @@ class Timeline(NamedTuple):
 
 def timeline(versions: Sequence[Version], decisions: Sequence[Decision], until: float | None) -> Timeline:
     """`until` is now for a Task that is still open, else None."""
-    events = sorted([*map(_seen, versions), *map(_decided, decisions)], key=lambda event: event.at)
-    waited = {"user": 0.0, "agent": 0.0, "": 0.0}
-    turn = ""
-    ends = [*(event.at for event in events[1:]), until]
-    for event, end in zip(events, ends, strict=False):
-        turn = event.waits_for or turn
-        waited[turn] += max(0.0, (end or event.at) - event.at)
-    return Timeline(events, waited["user"], waited["agent"])
+    happenings: list[Version | Decision] = [*versions, *decisions]
+    happenings.sort(key=lambda one: one.at)
+    waiting: dict[str, str] = {}
+    for_user = for_agents = 0.0
+    for one, end in zip(happenings, [*(later.at for later in happenings[1:]), until], strict=False):
+        waiting = _still_waiting(waiting, one)
+        seconds = max(0.0, (end or one.at) - one.at)
+        if waiting:
+            for_user += seconds
+        else:
+            for_agents += seconds
+    events = [_seen(one) if isinstance(one, Version) else _decided(one) for one in happenings]
+    return Timeline(events, for_user, for_agents)
+
+
+def _still_waiting(waiting: dict[str, str], one: Version | Decision) -> dict[str, str]:
+    """The messages that wait for the user after this, each with its kind."""
+    if isinstance(one, Decision):
+        rest = {source: kind for source, kind in waiting.items() if source != one.message}
+        return rest | {one.message: one.message.rpartition("/")[2]} if one.act == "requeue" else rest
+    if not one.revision:
+        return {source: kind for source, kind in waiting.items() if source != one.source}
+    if one.kind == "log":
+        # A log shows that the prompt was delivered, even where we were not the ones to deliver it.
+        return {source: kind for source, kind in waiting.items() if kind != "task"}
+    return {one.source: one.kind}
 
 
 def _seen(version: Version) -> Event:
     kind = _KINDS.get(version.kind, version.kind)
-    if not version.revision:
-        return Event(version.at, f"{kind} cleared", "", "")
-    if version.kind == "log":
-        # A log shows that the prompt was delivered, even where we were not the ones to deliver it.
-        return Event(version.at, f"{kind} written", version.text, "agent")
-    return Event(version.at, f"{kind} written", version.text, "user")
+    return Event(version.at, f"{kind} {'written' if version.revision else 'cleared'}", version.text)
 
 
 def _decided(decision: Decision) -> Event:
     what = f"you {PAST[decision.act]} {decision.message}"
     text = "\n\n".join(part for part in (decision.override, decision.text) if part)
-    return Event(decision.at, what, text, "user" if decision.act == "requeue" else "agent")
+    return Event(decision.at, what, text)

@@ -32,9 +32,11 @@ def require_open(board: Board, item: Item, verdict: Verdict) -> None:
     if item.state == "stale":
         raise Refusal(f"{message.id} is stale: {item.why}")
     if verdict not in message.verdicts:
-        raise Refusal(f"{message.id} can only be {' or '.join(PAST[one] for one in message.verdicts)}")
-    if item.state == "held" and verdict == "approve":
-        raise Refusal(f"{message.id} is {item.why}")
+        ways = " or ".join(f"`{one}`" for one in message.verdicts)
+        raise Refusal(f"{message.id} cannot be {PAST[verdict]}: use {ways}")
+    # A held prompt that was bounced shows as bounced, and is held all the same.
+    if verdict == "approve" and (hold := board.hold_on(message)):
+        raise Refusal(f"{message.id} is {hold}")
 
 
 def require_passing(findings: Sequence[Finding]) -> None:
@@ -48,6 +50,16 @@ def standing_approval(item: Item) -> Decision | None:
     return decision if holds and decision and decision.act == "approve" else None
 
 
+def require_unsent(item: Item, verdict: Verdict, text: str) -> None:
+    """Running a command again, as after a crash, must not say the same thing twice."""
+    last = item.decision
+    if not (last and last.act == verdict and last.may_have_arrived):
+        return
+    if standing_approval(item) or (item.state in ("approved", "bounced") and last.text == text):
+        was = "may have been" if last.delivery.result in ("unknown", "pasted") else "was already"
+        raise Refusal(f"{last.message} {was} sent. Requeue it first to send it again")
+
+
 def is_handing_off(board: Board, agent: str) -> bool:
     handoff = board.item(f"{agent}/handoff")
     return bool(handoff and handoff.state in ("pending", "bounced"))
@@ -55,10 +67,9 @@ def is_handing_off(board: Board, agent: str) -> bool:
 
 def cautions(board: Board, item: Item, verdict: Verdict, earlier: Sequence[Decision]) -> Iterator[Finding]:
     message = item.message
-    if any(
-        one.act == verdict and one.revision == message.revision and one.may_have_arrived for one in earlier
-    ):
-        yield Finding("repeat", "warn", f"You already {PAST[verdict]} this text, and it was sent")
+    same = (one for one in earlier if one.act == verdict and one.revision == message.revision)
+    if any(one.text and one.may_have_arrived for one in same):
+        yield Finding("repeat", "warn", f"You already {PAST[verdict]} this text, and it may have arrived")
     if verdict != "approve":
         return
     if item.state == "working":
@@ -67,7 +78,7 @@ def cautions(board: Board, item: Item, verdict: Verdict, earlier: Sequence[Decis
         yield Finding("bounced", "warn", "You bounced this, and it has not been rewritten")
     elif item.why:
         yield Finding("history", "info", item.why[0].upper() + item.why[1:])
-    if not message.route.new_chat and is_handing_off(board, message.route.to):
+    if message.route.text and not message.route.new_chat and is_handing_off(board, message.route.to):
         yield Finding("handoff", "warn", f"{message.route.to} is handing off: start its new chat first")
     if stage := board.closes_stage(message):
         text = f"Closes {board.snapshot.stage_word} {stage.id}: your last veto before the merge"

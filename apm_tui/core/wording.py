@@ -2,9 +2,9 @@
 
 import re
 
-from apm_tui.core.board import Board
+from apm_tui.core.board import Board, Item
 from apm_tui.core.decision import Decision, Delivery
-from apm_tui.core.model import Message, NextStep, Problem, Route
+from apm_tui.core.model import Message, NextStep, Problem, Route, Snapshot, Stage
 from apm_tui.core.text import listed, plural
 from apm_tui.core.verdicts import PAST
 
@@ -25,12 +25,35 @@ _RESULTS = {
     "failed": "not delivered",
     "unknown": "may have been sent",
 }
+_SHORT_NAME = 12
+
+
+def stage_name(snapshot: Snapshot, stage: Stage) -> str:
+    """Such as `Stage 2 Checkout`. An id that is no number only repeats the name: `Queue`."""
+    if _is_numbered(stage) or not stage.name:
+        return f"{snapshot.stage_word} {stage.id} {stage.name}".strip()
+    return stage.name
+
+
+def short_stage_name(snapshot: Snapshot, stage: Stage) -> str:
+    """Such as `S2` or `Queue`, for a header or a status bar."""
+    name = snapshot.stage_word[0] + stage.id if _is_numbered(stage) else stage.name or stage.id
+    return name if len(name) <= _SHORT_NAME else name[: _SHORT_NAME - 1].rstrip() + "…"
+
+
+def _is_numbered(stage: Stage) -> bool:
+    return bool(re.fullmatch(r"[0-9][0-9.]*[A-Za-z]?", stage.id))
+
+
+def parties(message: Message) -> str:
+    """Such as `backend-agent → manager`; one name where the sender gets the answer."""
+    return " → ".join(dict.fromkeys((message.sender, message.route.to)))
 
 
 def topic(board: Board, message: Message) -> str:
     """Such as `2.1 Price the basket`."""
-    if message.kind == "closure":
-        return f"{board.snapshot.stage_word} {message.stage} {message.title}".strip()
+    if message.kind == "closure" and message.stage in board.stages:
+        return stage_name(board.snapshot, board.stages[message.stage])
     return f"{listed(message.tasks, 3)} {message.title}".strip() or message.id
 
 
@@ -65,31 +88,53 @@ def next_step(board: Board) -> NextStep:
     if board.snapshot.read_only:
         return NextStep(board.snapshot.read_only)
     if board.pending:
-        first = min(board.pending, key=lambda item: item.message.kind != "handoff").message
-        if first.kind == "handoff":
+        return NextStep(_review(board))
+    unsent = [(item, route) for item in board.items if (route := _unsent(item))]
+    for item, route in unsent:
+        if item.message.kind == "handoff" and _awaits_successor(board, item):
             return NextStep(
-                f"{first.sender} is handing off: read its Handoff Prompt, then approve it for a new chat"
+                f"Open {destination(route)} and paste this there, then bind its pane again", route
             )
-        others = f", then {plural(len(board.pending) - 1, 'other')}" if len(board.pending) > 1 else ""
-        return NextStep(f"Review the {KINDS[first.kind]} on {topic(board, first)}{others}")
     for item in board.items:
         if item.state == "bounced" and item.message.kind == "closure":
-            return NextStep(
-                f"The Manager is adding to {topic(board, item.message)}; its closure will come back"
-            )
-    if board.snapshot.next_step.route is None:
-        for item in board.items:
-            decision = item.decision
-            if (
-                item.state in ("approved", "bounced")
-                and decision
-                and decision.text
-                and not decision.may_have_arrived
-            ):
-                route = item.message.route if item.state == "approved" else Route(decision.to, decision.text)
-                route = route._replace(text=decision.text)
-                return NextStep(f"If you have not yet, paste it into {destination(route)}", route)
+            text = f"The Manager is to add to {topic(board, item.message)}; its closure will come back"
+            return NextStep(text)
+    if unsent and board.snapshot.next_step.route is None:
+        route = unsent[0][1]
+        return NextStep(f"If you have not yet, paste it into {destination(route)}", route)
     return board.snapshot.next_step
+
+
+def _review(board: Board) -> str:
+    first = min(board.pending, key=lambda item: item.message.kind != "handoff").message
+    if first.kind == "handoff":
+        return (
+            f"{first.sender} is handing off: read its Handoff Prompt and Log, then approve it for a new chat"
+        )
+    text = f"Review the {KINDS[first.kind]} on {topic(board, first)}"
+    if first.route.chat == "first":
+        text += f" ({first.route.to}'s first Task, so it needs a new chat)"
+    return text + (f", then {plural(len(board.pending) - 1, 'other')}" if len(board.pending) > 1 else "")
+
+
+def _unsent(item: Item) -> Route | None:
+    """The text of a standing verdict that was only copied or shown."""
+    decision = item.decision
+    if item.state not in ("approved", "bounced") or not decision or decision.may_have_arrived:
+        return None
+    chat = item.message.route.chat
+    route = Route(
+        decision.to, decision.text, chat if decision.act == "approve" or chat == "forge" else "same"
+    )
+    return route if route.text else None
+
+
+def _awaits_successor(board: Board, item: Item) -> bool:
+    """A Handoff Prompt may never be cleared, so anything said to its agent since ends the Handoff too."""
+    approval = item.decision
+    if item.state != "approved" or not approval or board.snapshot.completed:
+        return False
+    return not any(one.to == approval.to and one.id > approval.id for one in board.record.latest.values())
 
 
 def decision_markdown(decision: Decision) -> str:

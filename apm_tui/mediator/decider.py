@@ -1,7 +1,8 @@
 """Propose, commit, deliver: the one path from a verdict to an agent."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from apm_tui.core import verdicts
@@ -54,8 +55,10 @@ class Decider:
         gather: bool = False,
     ) -> Proposal:
         """What a verdict would say and where; raises Refusal. `gather` adds approved, unsent reports."""
-        parts = [self._part(board, one, verdict, words, override) for one in dict.fromkeys(ids)]
-        item, _, evidence = parts[0]
+        # Every id is looked up before any is judged, so that a wrong one is always bad usage.
+        chosen = [_item(board, one) for one in dict.fromkeys(ids)]
+        parts = [self._part(board, one, verdict, words, override) for one in chosen]
+        evidence = parts[0].evidence
         comments = self._mediator.reviews.unsent(evidence.subject) if verdict == "bounce" else []
         said = (
             verdicts.bounce_words(words, comments, evidence.findings)
@@ -66,24 +69,16 @@ class Decider:
             raise UsageError("Say what should change" if verdict == "bounce" else "The answer is empty")
         if gather and verdict == "approve" and not said:
             parts = [*self._unsent_beside(board, parts), *parts]
-        route = self._route(verdict, [part.item for part in parts], redact(said))
+        route = self._route(verdict, [part.item for part in parts], said)
         target = self.target(board, route) if send else ""
-        approvals = [
-            verdicts.standing_approval(part.item) for part in parts if verdict == "approve" and not said
-        ]
-        for approval in approvals:
-            if target and approval and approval.may_have_arrived:
-                was = "may have been" if approval.delivery.result in ("unknown", "pasted") else "was already"
-                raise Refusal(f"{approval.message} {was} sent. Requeue it first to send it again")
-        earlier = self._decisions.about_message(item.message.id)
-        cautions = [*verdicts.cautions(board, item, verdict, earlier)]
-        if verdict == "approve":
-            found = (finding for part in parts for finding in part.evidence.findings)
-            cautions[:0] = [finding for finding in found if finding.level in ("fail", "warn", "unknown")]
+        for part in parts if target else ():
+            verdicts.require_unsent(part.item, verdict, route.text)
+        cautions = dict.fromkeys(self._cautions(board, parts, chosen, verdict))
         parts = [
             part._replace(decision=part.decision._replace(to=route.to, text=route.text)) for part in parts
         ]
-        repeat = bool(approvals) and all(approvals) and not target
+        standing = all(verdicts.standing_approval(part.item) for part in parts)
+        repeat = verdict == "approve" and standing and not said and not target
         return Proposal(verdict, route, tuple(parts), tuple(cautions), tuple(comments), target, repeat)
 
     def target(self, board: Board, route: Route) -> str:
@@ -102,12 +97,15 @@ class Decider:
             return []
         for _, decision, evidence in proposal.parts:
             if decision.marks:
-                self._mediator.works.keep(evidence.subject, evidence.work, evidence.secret_paths)
+                # The copy only serves to reopen the work later; the decision matters more.
+                with suppress(Failure, OSError):
+                    self._mediator.works.keep(evidence.subject, evidence.work, evidence.secret_paths)
         decisions = [part.decision._replace(at=time.time()) for part in proposal.parts]
         stored = self._decisions.record(decisions, [_latest_id(part.item) for part in proposal.parts])
         for item, _, _ in proposal.parts:
             if proposal.verdict == "approve" and item.message.route.chat == "new" and item.message.agent:
-                self._mediator.courier.unbind(item.message.agent)
+                with suppress(Failure):  # the decision is on record, so the user must get its text
+                    self._mediator.courier.unbind(item.message.agent)
         return stored
 
     def deliver(
@@ -123,10 +121,13 @@ class Decider:
             delivery = self._post(proposal)
         else:
             delivery = self._hand_over(proposal.route, bool(proposal.target), copy, offer)
-        if decisions:
-            self._decisions.record_delivery(decisions, delivery)
-        if proposal.comments and delivery.result != "failed":
-            self._mediator.reviews.mark_sent(proposal.parts[0].evidence.subject, proposal.comments)
+        try:
+            if decisions:
+                self._decisions.record_delivery(decisions, delivery)
+            if proposal.comments and delivery.result != "failed":
+                self._mediator.reviews.mark_sent(proposal.parts[0].evidence.subject, proposal.comments)
+        except Refusal:
+            return _unrecorded(delivery)
         return delivery
 
     def say(self, command: Command, *, send: bool, offer: Callable[[str], None] | None = None) -> Delivery:
@@ -139,7 +140,10 @@ class Decider:
         )
         stored = self._decisions.record([decision], [last.id if last else 0])
         delivery = self._hand_over(route, send, True, offer)
-        self._decisions.record_delivery(stored, delivery)
+        try:
+            self._decisions.record_delivery(stored, delivery)
+        except Refusal:
+            return _unrecorded(delivery)
         return delivery
 
     def mark_sent(self, board: Board, message_id: str) -> None:
@@ -167,8 +171,17 @@ class Decider:
         )
         self._decisions.record_delivery(stored, Delivery("shown"))
 
-    def _part(self, board: Board, message_id: str, verdict: Verdict, words: str, override: str) -> Part:
-        item = _item(board, message_id)
+    def _cautions(
+        self, board: Board, parts: Sequence[Part], chosen: Sequence[Item], verdict: Verdict
+    ) -> Iterator[Finding]:
+        for part in parts if verdict == "approve" else ():
+            yield from (one for one in part.evidence.findings if one.level in ("fail", "warn", "unknown"))
+        for item in chosen:
+            yield from verdicts.cautions(board, item, verdict, self._decisions.about_message(item.message.id))
+        if fault := self._mediator.workspace.journal.fault:
+            yield Finding("journal", "warn", f"Earlier decisions may be missing. {fault}")
+
+    def _part(self, board: Board, item: Item, verdict: Verdict, words: str, override: str) -> Part:
         verdicts.require_open(board, item, verdict)
         evidence = self._mediator.examiner.examine(board.subject(item.message.id))
         if verdict == "approve" and not override.strip():
@@ -179,26 +192,20 @@ class Decider:
         )
         return Part(item, decision, evidence)
 
-    def _unsent_beside(self, board: Board, parts: Sequence[Part]) -> list[Part]:
+    def _unsent_beside(self, board: Board, parts: Sequence[Part]) -> Iterator[Part]:
         """A second copy would push the first off the clipboard, so one command names them all."""
         chosen = [part.item.message for part in parts]
-        return [
-            self._part(board, item.message.id, "approve", "", approval.override)
-            for item in board.items
-            if item.message not in chosen
-            and (approval := verdicts.standing_approval(item))
-            and not approval.may_have_arrived
-            and not approval.note
-            and self._adapter.word_together([item.message, *chosen])
-            and self._still_passes(board, item, approval)
-        ]
-
-    def _still_passes(self, board: Board, item: Item, approval: Decision) -> bool:
-        try:
-            part = self._part(board, item.message.id, "approve", "", approval.override)
-        except Refusal:
-            return False
-        return content_of(part.decision.marks) == content_of(approval.marks)
+        for item in board.items:
+            approval = verdicts.standing_approval(item)
+            if not approval or approval.may_have_arrived or approval.note or item.message in chosen:
+                continue
+            if self._adapter.word_together([item.message, *chosen]):
+                try:
+                    part = self._part(board, item, "approve", "", approval.override)
+                except Refusal:
+                    continue
+                if content_of(part.decision.marks) == content_of(approval.marks):
+                    yield part
 
     def _route(self, verdict: Verdict, items: Sequence[Item], words: str) -> Route:
         messages = [item.message for item in items]
@@ -208,7 +215,7 @@ class Decider:
             route = None if words else self._adapter.word_together(messages)
         if route is None:
             raise UsageError("Only reports without a note can be approved together")
-        return route._replace(text=clean(route.text))
+        return route._replace(text=redact(clean(route.text)))
 
     def _require_unchanged(self, board: Board, part: Part, verdict: Verdict) -> None:
         message = part.item.message
@@ -240,12 +247,17 @@ class Decider:
             return Delivery("unknown", str(failure))
 
 
-def _item(board: Board, subject_id: str) -> Item:
-    message = board.subject(subject_id).message
-    item = board.item(message.id) if message else None
-    if not item:
-        raise UsageError(f"No message waits for {subject_id}")
-    return item
+def _item(board: Board, message_id: str) -> Item:
+    """A Task's id will not do: which message it stands for can change between a look and a verdict."""
+    if item := board.item(message_id):
+        return item
+    about = board.subject(message_id).message
+    raise UsageError(f"{message_id} is not a message" + (f"; did you mean {about.id}?" if about else " now"))
+
+
+def _unrecorded(delivery: Delivery) -> Delivery:
+    note = "the journal could not record that, so it will say that it may have been sent"
+    return delivery._replace(detail="; ".join(filter(None, (delivery.detail, note))))
 
 
 def _latest_id(item: Item) -> int:

@@ -20,14 +20,15 @@ class History:
         self._versions = versions
         self._looked_at = workspace.shelf("looked-at")
         self._latest: dict[str, Version] = {}
-        self._project: float | None = None
+        self._project: object = None
 
     def observe(self, board: Board) -> list[Version]:
         """Keep whatever is new on this Board, and return it."""
         if board.snapshot.read_only:
             return []
-        if board.record.began != self._project:
-            self._project, self._latest = board.record.began, self._versions.latest()
+        project = board.record.began, board.snapshot.plan, board.snapshot.archives
+        if project != self._project:
+            self._project, self._latest = project, self._versions.latest()
         present = {version.source: version for version in self._present(board)}
         fresh = [
             version._replace(text=redact(clean(version.text)))
@@ -46,7 +47,9 @@ class History:
     def timeline(self, subject: Subject) -> Timeline:
         tasks = [task.id for task in subject.tasks]
         decisions = self._workspace.decisions
-        decided = decisions.about_tasks(tasks) if tasks else decisions.about_message(subject.id)
+        decided = decisions.about_tasks(tasks)
+        if subject.stage or not tasks:
+            decided += decisions.about_message(subject.id)
         still_open = any(task.status != "done" for task in subject.tasks)
         return timeline(self._versions.about_tasks(tasks), decided, time.time() if still_open else None)
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from apm_tui.adapters.base import Adapter
 from apm_tui.adapters.registry import open_adapter
-from apm_tui.core.board import Board, Record, Signs
+from apm_tui.core.board import Board, Record, Signs, writing_of
 from apm_tui.core.closures import closure_id
 from apm_tui.core.model import Problem, Snapshot
 from apm_tui.core.verdicts import standing_approval
@@ -57,25 +57,26 @@ class Mediator:
         return cls(open_adapter(start, system, plan))
 
     def close(self) -> None:
-        if "gates" in self.made:
-            self.gates.stop_all()
-        if "works" in self.made:
-            self.works.close()
+        try:
+            if "gates" in self.made:
+                self.gates.stop_all()
+        finally:
+            if "works" in self.made:
+                self.works.close()
 
     def load(self) -> Board:
         """The Board from the files and the journal, with what git last said."""
         with self._reading:
             snapshot = self.workspace.read()
+            self.workspace.journal.fault = ""
             record = self._record(snapshot)
             return Board(snapshot, record, self._signs, self._own_problems())
 
     def load_fully(self) -> Board:
         board = self.load()
-        return (
-            Board(board.snapshot, board.record, self._signs, self._own_problems())
-            if self.ask_git(board)
-            else board
-        )
+        if self.ask_git(board):
+            return Board(board.snapshot, board.record, self._signs, self._own_problems())
+        return board
 
     def ask_git(self, board: Board) -> bool:
         """Look for signs of work and for approved work that changed. True if the Board would differ."""
@@ -86,8 +87,10 @@ class Mediator:
                 if self.works.changed_since(board.subject(message.id), approval.marks):
                     changed.add(approval.id)
             elif message.kind == "task" and item.state != "stale" and not message.working:
-                sign = self.works.sign_of_work(board.subject(message.id), message.modified)
-                working[message.id, message.revision] = sign
+                writing = writing_of(message)
+                working[writing] = self._signs.working.get(writing) or self.works.sign_of_work(
+                    board.subject(message.id), message.modified
+                )
         signs = Signs(frozenset(changed), {key: sign for key, sign in working.items() if sign})
         differs, self._signs = signs != self._signs, signs
         return differs

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from apm_tui.core import wording
 from apm_tui.core.board import Board
+from apm_tui.core.secrets import redact
 from apm_tui.core.text import one_line
 from apm_tui.mediator.mediator import Mediator
 
@@ -37,6 +38,10 @@ def search(mediator: Mediator, board: Board, query: str) -> list[Hit]:
 
 def _matching(candidates: Iterator[Hit], pattern: re.Pattern[str]) -> Iterator[Hit]:
     for hit in candidates:
+        if not (pattern.search(hit.title) or pattern.search(hit.text)):
+            continue
+        # Blanked before it is cut: half a token no longer looks like one.
+        hit = hit._replace(title=redact(hit.title), text=redact(hit.text))
         if pattern.search(hit.title):
             yield hit
         elif found := pattern.search(hit.text):

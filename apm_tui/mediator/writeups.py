@@ -10,7 +10,7 @@ from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.decision import Decision
 from apm_tui.core.errors import Refusal, UsageError
-from apm_tui.core.model import Stage, Task
+from apm_tui.core.model import Stage, Task, TaskLog
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import clean, duration, one_line, plural
 from apm_tui.core.timeline import Version
@@ -72,9 +72,10 @@ def dossier(mediator: Mediator, board: Board, evidence: "Evidence") -> str:
         )
     ids = [task.id for task in tasks]
     decisions, versions = mediator.workspace.decisions.about_tasks(ids), mediator.versions.about_tasks(ids)
-    held = [item.message for item in board.items if item.state == "held"] if evidence.subject.message else []
+    held = [item.message for item in board.items if item.state == "held"]
+    held = [message for message in held if board.holder_of(message) == stage]
     sections = {
-        "Tasks": _task_lines(tasks, decisions, versions),
+        "Tasks": _task_lines(tasks, evidence.logs, decisions, versions),
         "Checks": [
             f"- {_MARKS[one.level]} **{one.check}**: {one_line(one.text)}" for one in evidence.findings
         ],
@@ -82,7 +83,7 @@ def dossier(mediator: Mediator, board: Board, evidence: "Evidence") -> str:
         "Holds": [f"- The prompt for {wording.topic(board, one)}, to {one.route.to}" for one in held],
     }
     parts = [
-        f"# {board.snapshot.stage_word} {stage.id}: {stage.name}",
+        f"# {wording.stage_name(board.snapshot, stage)}",
         _standing(board, stage),
         stage.summary.strip(),
     ]
@@ -127,18 +128,20 @@ def _standing(board: Board, stage: Stage) -> str:
 
 
 def _task_lines(
-    tasks: Sequence[Task], decisions: Sequence[Decision], versions: Sequence[Version]
+    tasks: Sequence[Task], logs: Sequence[TaskLog], decisions: Sequence[Decision], versions: Sequence[Version]
 ) -> list[str]:
     verdicts: dict[str, list[str]] = {task.id: [] for task in tasks}
     reports = dict.fromkeys(verdicts, 0)
     for decision in decisions:
         for name in verdicts.keys() & decision.tasks if not decision.message.endswith("/task") else ():
-            verdicts[name].append(
-                f"overridden ({one_line(decision.override)})" if decision.override else PAST[decision.act]
-            )
+            word = f"overridden ({one_line(decision.override)})" if decision.override else PAST[decision.act]
+            # An approval is recorded again when it travels with another report's.
+            if decision.act != "approve" or verdicts[name][-1:] != [word]:
+                verdicts[name].append(word)
     for version in versions:
         for name in reports.keys() & version.tasks if version.kind == "report" and version.revision else ():
             reports[name] += 1
+    short = {log.task: log.outcome for log in logs if log.outcome in ("partial", "failed")}
     lines = []
     for task in tasks:
         said = verdicts[task.id]
@@ -149,6 +152,9 @@ def _task_lines(
         facts = [
             task.agent or "",
             task.label if task.status == "unknown" else task.status,
+            f"**its log says {short[task.id].title()}**"
+            if task.status == "done" and task.id in short
+            else "",
             plural(attempts, "attempt") * bool(attempts),
             review,
         ]

@@ -89,7 +89,9 @@ class Files:
         except (FileNotFoundError, NotADirectoryError):
             self._remembered.pop((path, parse), None)
             return None
-        except (OSError, ValueError, Unreadable) as error:
+        except (OSError, ValueError, RecursionError, Unreadable) as error:
+            if isinstance(error, OSError):
+                stamp = None  # a lock or a lack of descriptors passes without the file changing
             last_good = known.parsed._replace(outdated=True) if known.parsed else None
             known = _Remembered(stamp, last_good, _problem(path, error))
         self._remembered[path, parse] = known

@@ -7,11 +7,17 @@ OUR_FOLDER = ".apm-tui"
 
 
 def user_config() -> Path:
-    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "apm-tui"
+    return _user_folder("XDG_CONFIG_HOME", ".config")
 
 
 def user_state() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state") / "apm-tui"
+    return _user_folder("XDG_STATE_HOME", ".local/state")
+
+
+def _user_folder(variable: str, usual: str) -> Path:
+    """A relative path would lie in whichever project is open, so it is ignored, as XDG asks."""
+    named = os.environ.get(variable, "")
+    return (Path(named) if os.path.isabs(named) else Path.home() / usual) / "apm-tui"
 
 
 def shipped(name: str) -> Path:

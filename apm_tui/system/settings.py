@@ -1,6 +1,7 @@
 """The user's and the project's TOML settings."""
 
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -36,6 +37,7 @@ class Settings(NamedTuple):
 class _Rule(NamedTuple):
     accepts: Callable[[Any], bool]
     expected: str
+    inside: "_Rule | None" = None  # for each value of a table
 
 
 def _one_of(*choices: str) -> _Rule:
@@ -43,10 +45,7 @@ def _one_of(*choices: str) -> _Rule:
 
 
 def _table_of(rule: _Rule) -> _Rule:
-    return _Rule(
-        lambda value: isinstance(value, dict) and all(map(rule.accepts, value.values())),
-        f"a table, each value {rule.expected}",
-    )
+    return _Rule(lambda value: isinstance(value, dict), "a table", rule)
 
 
 _TEXT = _Rule(lambda value: isinstance(value, str), "text")
@@ -57,7 +56,6 @@ _TEXTS = _Rule(
     "text or a list of texts",
 )
 _RULES = {
-    "system": _TEXT,
     "prefix": _one_of("/", "$", "@"),
     "theme": _one_of("dark", "light"),
     "gate_timeout": _NUMBER,
@@ -73,19 +71,20 @@ _RULES = {
 }
 
 
-def load_settings(root: Path) -> Settings:
+def load_settings(root: Path, systems: Sequence[str] = ()) -> Settings:
     """A wrong user file stops us. A wrong project file is a Problem, since a clone may bring one."""
+    rules = _RULES | {"system": _one_of(*systems) if systems else _TEXT}
     files = Files(root)
     parsed = files.parsed(PROJECT_FILE, _parse_toml)
     problems = files.take_problems()
     project: dict[str, Any] = {}
     for name, value in (parsed.value if parsed else {}).items():
-        if fault := _fault(name, value, in_project=True):
+        if fault := _fault(name, value, rules, in_project=True):
             problems.append(Problem(PROJECT_FILE, None, fault))
         else:
             project[name] = value
     project_gates = _take_gates(project)
-    user = _user_settings(root)
+    user = _user_settings(root, rules)
     gates = _take_gates(user)
     keys = _as_lists(user.pop("keys", {}))
     programs = {name: _as_lists(program) for name, program in user.pop("programs", {}).items()}
@@ -99,7 +98,7 @@ def load_settings(root: Path) -> Settings:
     )
 
 
-def _user_settings(root: Path) -> dict[str, Any]:
+def _user_settings(root: Path, rules: Mapping[str, _Rule]) -> dict[str, Any]:
     path = (user_config() / "config.toml").resolve()
     files = Files(path.parent)
     parsed = files.parsed(path.name, _parse_toml)
@@ -107,17 +106,31 @@ def _user_settings(root: Path) -> dict[str, Any]:
         raise UsageError(f"{path} {problem.text}")
     settings = dict(parsed.value) if parsed else {}
     workspaces = settings.pop("workspaces", {})
-    if not _table_of(_Rule(lambda value: isinstance(value, dict), "")).accepts(workspaces):
+    if not isinstance(workspaces, dict):
         raise UsageError(f"{path}: `workspaces` must hold one table per folder")
-    for table in (settings, *workspaces.values()):
-        for name, value in table.items():
-            if fault := _fault(name, value, in_project=False):
-                raise UsageError(f"{path}: {fault}")
+    _require_right(path, settings, rules, "")
     for folder, table in workspaces.items():
-        if Path(folder).expanduser().resolve() == root.resolve():
-            for name, value in table.items():
-                settings[name] = settings.get(name, {}) | value if isinstance(value, dict) else value
+        place, name = os.path.expanduser(folder), f'workspaces."{folder}"'
+        # A relative path would name whichever project happens to be open.
+        if not isinstance(table, dict) or not os.path.isabs(place):
+            raise UsageError(f"{path}: `{name}` must be a table, named by a folder's full path")
+        _require_right(path, table, rules, f" in [{name}]")
+        if os.path.realpath(place) == os.path.realpath(root):
+            settings = _merged(settings, table)
     return settings
+
+
+def _require_right(path: Path, table: Table, rules: Mapping[str, _Rule], where: str) -> None:
+    for name, value in table.items():
+        if fault := _fault(name, value, rules, in_project=False):
+            raise UsageError(f"{path}{where}: {fault}")
+
+
+def _merged(under: Table, over: Table) -> dict[str, Any]:
+    return {**under} | {
+        name: _merged(under.get(name, {}), value) if isinstance(value, dict) else value
+        for name, value in over.items()
+    }
 
 
 def _parse_toml(text: str) -> Table:
@@ -129,16 +142,24 @@ def _parse_toml(text: str) -> Table:
         raise Unreadable(f"is not valid TOML: {error}") from error
 
 
-def _fault(name: str, value: object, *, in_project: bool) -> str:
-    if name not in _RULES:
+def _fault(name: str, value: object, rules: Mapping[str, _Rule], *, in_project: bool) -> str:
+    if name not in rules and name != "workspaces":
         from difflib import get_close_matches
 
-        near = get_close_matches(name, _RULES, 1)
+        near = get_close_matches(name, rules, 1)
         return f"`{name}` is not a setting" + (f"; did you mean `{near[0]}`?" if near else "")
     if in_project and name not in _PROJECT_SETTINGS:
         return f"`{name}` is ignored: only your own config.toml can set it"
-    rule = _RULES[name]
-    return "" if rule.accepts(value) else f"`{name}` must be {rule.expected}"
+    return _breach(name, value, rules[name]) if name in rules else f"`{name}` cannot be nested"
+
+
+def _breach(name: str, value: Any, rule: _Rule) -> str:
+    if not rule.accepts(value):
+        return f"`{name}` must be {rule.expected}"
+    if not rule.inside:
+        return ""
+    breaches = (_breach(f"{name}.{key}", inner, rule.inside) for key, inner in value.items())
+    return next(filter(None, breaches), "")
 
 
 def _take_gates(settings: dict[str, Any]) -> dict[str, dict[str, str]]:

@@ -1,5 +1,6 @@
 """The wording of what we say to agents. A file of the same name in the user's folder wins."""
 
+import os
 from string import Template
 
 from apm_tui.core.errors import UsageError
@@ -8,11 +9,13 @@ from apm_tui.system.folders import shipped, user_config
 
 
 def render(template: str, /, **fields: str) -> str:
-    own = (user_config() / "templates" / f"{template}.txt").resolve()
-    path = own if own.exists() else shipped("templates") / f"{template}.txt"
-    text = Files(path.parent).text(path.name)
-    if text is None:
-        raise UsageError(f"The template {path} cannot be read")
+    own = user_config() / "templates" / f"{template}.txt"
+    path = own.resolve() if os.path.exists(own) else shipped("templates") / f"{template}.txt"
+    files = Files(path.parent)
+    text = files.text(path.name) or ""
+    if not text.strip():
+        cause = next((problem.text for problem in files.take_problems()), "is empty")
+        raise UsageError(f"The template {path} {cause}")
     wording = Template(text)
     # The user's own words must never be dropped by a template that forgot them.
     if fields.get("words") and "words" not in wording.get_identifiers():

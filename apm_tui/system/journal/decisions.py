@@ -3,18 +3,20 @@
 import json
 import time
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, get_args
 
-from apm_tui.core.decision import Decision, Delivery
+from apm_tui.core.decision import Act, Decision, Delivery, Result
 from apm_tui.core.errors import Refusal
 from apm_tui.core.work import Mark
-from apm_tui.system.journal.database import Database
+from apm_tui.system.journal.database import Database, storable
 
 _SELECT = """
     SELECT decisions.id, body, result, detail FROM decisions LEFT JOIN deliveries
     ON deliveries.id = (SELECT max(id) FROM deliveries WHERE decision = decisions.id)
 """
 _LATEST = "SELECT max(id) FROM decisions WHERE project = :project AND message ="
+_ACTS = {act for group in get_args(Act) for act in get_args(group)}
+_RESULTS = set(get_args(Result))
 
 
 def naming_tasks(table: str) -> str:
@@ -28,7 +30,7 @@ def naming_tasks(table: str) -> str:
 
 def as_json(names: Iterable[str]) -> str:
     """A list spelled as SQLite's json_array spells it."""
-    return json.dumps(list(names), ensure_ascii=False, separators=(",", ":"))
+    return json.dumps([*map(storable, names)], ensure_ascii=False, separators=(",", ":"))
 
 
 class Decisions:
@@ -40,27 +42,23 @@ class Decisions:
         stored = []
         with self._database.writing() as (connection, project):
             for decision, expected in zip(decisions, after, strict=True):
-                names = {"project": project, "message": decision.message}
-                if (connection.execute(f"{_LATEST} :message", names).fetchone()[0] or 0) != expected:
-                    raise Refusal(f"{decision.message} has just been decided elsewhere")
-                row = connection.execute(
-                    "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                    (
-                        project,
-                        decision.message,
-                        decision.act,
-                        decision.to,
-                        as_json(decision.tasks),
-                        _body(decision),
-                    ),
+                message, tasks = decision.message, as_json(decision.tasks)
+                (latest,) = connection.run(f"{_LATEST} :message", project=project, message=message).fetchone()
+                if (latest or 0) != expected:
+                    raise Refusal(f"The journal on {message} changed while you were deciding. Look again")
+                row = connection.insert(
+                    "decisions", project, message, decision.act, decision.to, tasks, _body(decision)
                 )
-                stored.append(decision._replace(id=row.lastrowid or 0))
+                stored.append(decision._replace(id=row))
         return stored
 
     def record_delivery(self, decisions: Sequence[Decision], delivery: Delivery) -> None:
         with self._database.writing() as (connection, _):
-            rows = [(decision.id, time.time(), *delivery) for decision in decisions]
-            connection.executemany("INSERT INTO deliveries VALUES (NULL, ?, ?, ?, ?)", rows)
+            for decision in decisions:
+                # After a damaged journal was set aside, the id may be another decision's.
+                query = "SELECT 1 FROM decisions WHERE id = :id AND body = :body"
+                if connection.run(query, id=decision.id, body=_body(decision)).fetchone():
+                    connection.insert("deliveries", decision.id, time.time(), *delivery)
 
     def latest(self, messages: Iterable[str]) -> dict[str, Decision]:
         where = f"decisions.id IN (SELECT ({_LATEST} value) FROM json_each(:messages))"
@@ -83,8 +81,7 @@ class Decisions:
 
     def count(self) -> int:
         """Nothing is ever deleted, so this is also the newest decision's id."""
-        rows = self._database.select("SELECT coalesce(max(id), 0) FROM decisions")
-        return rows[0][0] if rows else 0
+        return sum(self._database.select(int, "SELECT coalesce(max(id), 0) FROM decisions"))
 
     def page(self, *, before: int = 2**62, limit: int = -1, containing: str = "") -> list[Decision]:
         """Decisions of every project in this folder, newest first."""
@@ -94,17 +91,20 @@ class Decisions:
         return self._select(where, before=before, limit=limit, needle=needle)
 
     def _select(self, where: str, **parameters: object) -> list[Decision]:
-        return [_decision(*row) for row in self._database.select(f"{_SELECT} WHERE {where}", **parameters)]
+        return self._database.select(_decision, f"{_SELECT} WHERE {where}", **parameters)
 
 
 def _body(decision: Decision) -> str:
     fields = decision._asdict() | {"marks": [mark._asdict() for mark in decision.marks]}
     del fields["id"], fields["delivery"]
-    return json.dumps(fields, ensure_ascii=False).encode(errors="replace").decode()
+    return json.dumps(fields, ensure_ascii=False)
 
 
 def _decision(row: int, body: str, result: Any, detail: str | None) -> Decision:
     fields = json.loads(body)
     fields["tasks"] = tuple(fields["tasks"])
     fields["marks"] = tuple(Mark(**mark) for mark in fields["marks"])
-    return Decision(**fields, id=row, delivery=Delivery(result or "unknown", detail or ""))
+    result = result or "unknown"
+    if fields["act"] not in _ACTS or result not in _RESULTS or not isinstance(fields["at"], int | float):
+        raise ValueError(body)
+    return Decision(**fields, id=row, delivery=Delivery(result, detail or ""))

@@ -15,23 +15,21 @@ class Shelf:
 
     def get(self, key: str) -> Any:
         query = "SELECT body FROM shelves WHERE project = :project AND shelf = :shelf AND key = :key"
-        rows = self._database.select(query, shelf=self._name, key=key)
-        return json.loads(rows[0][0]) if rows else None
+        return next(iter(self._database.select(json.loads, query, shelf=self._name, key=key)), None)
 
     def all(self) -> dict[str, Any]:
         """Everything, in the order it was first put."""
         query = "SELECT key, body FROM shelves WHERE project = :project AND shelf = :shelf ORDER BY rowid"
-        return {key: json.loads(body) for key, body in self._database.select(query, shelf=self._name)}
+        rows = self._database.select(lambda key, body: (key, json.loads(body)), query, shelf=self._name)
+        return dict(rows)
 
     def put(self, key: str, value: object) -> None:
+        query = """INSERT INTO shelves VALUES (:project, :shelf, :key, :body)
+            ON CONFLICT (project, shelf, key) DO UPDATE SET body = excluded.body"""
         with self._database.writing() as (connection, project):
-            connection.execute(
-                "INSERT INTO shelves VALUES (?, ?, ?, ?) "
-                "ON CONFLICT (project, shelf, key) DO UPDATE SET body = excluded.body",
-                (project, self._name, key, json.dumps(value)),
-            )
+            connection.run(query, project=project, shelf=self._name, key=key, body=json.dumps(value))
 
     def delete(self, key: str) -> None:
+        query = "DELETE FROM shelves WHERE project = :project AND shelf = :shelf AND key = :key"
         with self._database.writing() as (connection, project):
-            query = "DELETE FROM shelves WHERE project = ? AND shelf = ? AND key = ?"
-            connection.execute(query, (project, self._name, key))
+            connection.run(query, project=project, shelf=self._name, key=key)

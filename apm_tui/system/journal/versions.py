@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from apm_tui.core.timeline import Version
 from apm_tui.system.journal.database import Database
@@ -18,12 +17,13 @@ class Versions:
     def add(self, versions: Sequence[Version]) -> list[Version]:
         """Store those that differ from their source's latest, which another instance may have added."""
         added = []
-        latest = "SELECT revision FROM versions WHERE project = ? AND source = ? ORDER BY id DESC LIMIT 1"
+        latest = """SELECT revision FROM versions WHERE project = :project AND source = :source
+            ORDER BY id DESC LIMIT 1"""
         with self._database.writing() as (connection, project):
             for version in versions:
-                if connection.execute(latest, (project, version.source)).fetchone() != (version.revision,):
-                    row = (project, *version[:4], as_json(version.tasks), version.text)
-                    connection.execute("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
+                known = connection.run(latest, project=project, source=version.source).fetchone()
+                if known != (version.revision,):
+                    connection.insert("versions", project, *version[:4], as_json(version.tasks), version.text)
                     added.append(version)
         return added
 
@@ -47,5 +47,8 @@ class Versions:
         return self._select(where, needle=needle, limit=limit)
 
     def _select(self, where: str, text: str = "text", **parameters: object) -> list[Version]:
-        rows: list[Any] = self._database.select(f"{_SELECT.format(text=text)} {where}", **parameters)
-        return [Version._make((*row[:4], tuple(json.loads(row[4])), row[5])) for row in rows]
+        return self._database.select(_version, f"{_SELECT.format(text=text)} {where}", **parameters)
+
+
+def _version(source: str, revision: str, at: float, kind: str, tasks: str, text: str) -> Version:
+    return Version(source, revision, float(at), kind, tuple(json.loads(tasks)), text)
