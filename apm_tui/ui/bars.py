@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.model import Level, NextStep
 from apm_tui.core.text import clean, duration, plural
@@ -32,7 +33,7 @@ def header(
         state.append((f" {marks.LEVEL[level][0]}{len(faults)}", marks.LEVEL[level][1]))
     if stage := board.current_stage():
         done, total = board.progress(stage.id)
-        state.append((f" {snapshot.stage_word[0]}{stage.id[:8]} ", "muted"))
+        state.append((f" {wording.short_stage_name(snapshot, stage)} ", "muted"))
         state += [*marks.progress(done, total, 8), (" ", "")] * (width >= 100)
         state.append((f"{done}/{total}", ""))
     if snapshot.as_of is not None:
