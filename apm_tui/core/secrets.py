@@ -37,10 +37,28 @@ _KEY_BODY = r"(?:(?:\s|\\[nr]|[\"',>#*]|-(?!--)|[\w-]{4,12}: [\w, -]{1,80}+){0,2
 _KEY_END = r"(?:[^-]{0,200}+-----END [A-Z0-9 ]{0,32}-----)?"
 _WEB_TOKEN = r"eyJ[\w-]{10,400}+\.eyJ[\w-]{10,}+\.[\w-]{20,}"
 _ASSIGNED = (
-    r"""["'\]]{0,2}(?: ?: ?&?(?:str|string))?[ \t]{0,40}(?::=|=>|[:=])[ \t]{0,40}"""
+    r"""["'\]]{0,2}(?:[ :]{1,3}&?(?:str|string))?[ \t]{0,40}"""
+    # After a comma or an `or` stands the default for a variable of the environment.
+    r"""(?::=|=>|[:=]|(?:(?<=["']),|\|\||\?\?|\) or)(?= ?["']))[ \t]{0,40}"""
     r"""(?:["'`]([^\s"'`]{16,400}+)["'`]|([\w+/=~-]{16,400}+)(?![^\s,;&"'`]))"""
 )
-_KEY_NAMES = ("api", "secret", "access", "private", "signing", "encryption", "account", "auth", "master")
+_KEY_NAMES = (
+    "api",
+    "secret",
+    "access",
+    "private",
+    "signing",
+    "encryption",
+    "account",
+    "auth",
+    "master",
+    "app",
+    "jwt",
+    "role",
+    "service",
+    "stripe",
+    "openai",
+)
 _KEY_NAME = "|".join(f"(?<={name}key)|(?<={name}[_-]key)" for name in _KEY_NAMES)
 # These are matched against the text in lower case.
 _NAMED = (

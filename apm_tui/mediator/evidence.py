@@ -8,13 +8,15 @@ from typing import NamedTuple
 from apm_tui.core.checks import branch, claims, prompts, stage
 from apm_tui.core.checks.content import scan_diff
 from apm_tui.core.checks.findings import presentable
+from apm_tui.core.checks.leftovers import secrets_committed
 from apm_tui.core.checks.runs import GateState, gates_pass
+from apm_tui.core.checks.source import changes_of
 from apm_tui.core.diff import Diff
 from apm_tui.core.errors import Failure
 from apm_tui.core.model import Message, Stage, Task, TaskLog
 from apm_tui.core.secrets import is_secret_file
 from apm_tui.core.text import digest
-from apm_tui.core.work import Finding, Subject, Work
+from apm_tui.core.work import Finding, Part, Subject, Work
 from apm_tui.mediator.gates import Gates
 from apm_tui.mediator.works import Works
 from apm_tui.mediator.workspace import Workspace
@@ -22,7 +24,6 @@ from apm_tui.mediator.workspace import Workspace
 _REMEMBERED_SCANS = 64
 # Each neighbour costs a few git commands.
 _MOST_NEIGHBOURS = 24
-_SYSTEMS_WITH_REPORTS = ("apm", "apm-semi")
 _CANNOT_READ = (Failure, OSError, ValueError)
 
 
@@ -59,18 +60,26 @@ class Examiner:
         scan = self._scan(diff, whole_stage=subject.stage is not None)
         states = tuple(self._gates.states(work))
         evidence = Evidence(subject, work, diff, tuple(filter(None, logs)), (), states, scan.secret_paths)
-        checks = self._checks_for(subject)
+        checks = self._checks_for(subject, work)
         findings = [finding for check in checks for finding in _or_unknown(check, evidence)]
-        if _is_about_work(subject):
+        if _is_about_work(subject, work):
             findings += scan.findings
         return evidence._replace(findings=presentable(findings, scan.secret_paths))
 
-    def _checks_for(self, subject: Subject) -> list[Check]:
+    def _checks_for(self, subject: Subject, work: Work) -> list[Check]:
         message = subject.message
         if subject.stage is not None:
             return [partial(self._stage, subject.stage)]
-        if _is_about_work(subject):
-            return [self._tests, self._logs, self._branch, self._outputs, self._merge, self._overlap]
+        if _is_about_work(subject, work):
+            return [
+                self._tests,
+                self._logs,
+                self._branch,
+                self._history,
+                self._outputs,
+                self._merge,
+                self._overlap,
+            ]
         if message and message.kind == "task" and not message.stale:
             return [partial(self._prompt, message), self._overlap]
         return []
@@ -90,12 +99,13 @@ class Examiner:
         unmerged = [task.id for task in named if _is_unmerged(*self._work_of(_alone(task)))]
         decisions = self._workspace.decisions.about_tasks(task.id for task in tasks)
         watched = any(self._is_newer_than_journal(log.path) for log in evidence.logs)
-        has_reports = self._workspace.snapshot.system in _SYSTEMS_WITH_REPORTS
+        reported = stage.has_reports(self._workspace.snapshot)
         yield from gates_pass(evidence.gates, claimed=closed, has_work=bool(evidence.work.parts))
         yield from stage.tasks_finished(tasks, unmerged, closed=closed)
-        yield from stage.tasks_reviewed(tasks, decisions, has_reports=has_reports, watched=watched)
+        yield from stage.tasks_reviewed(tasks, decisions, reported=reported, watched=watched)
         yield from claims.flagged_findings(evidence.logs)
         yield from branch.work_present(evidence.work, evidence.diff, expected=False)
+        yield from branch.left_by_runs(evidence.work)
 
     def _tests(self, evidence: Evidence) -> Iterator[Finding]:
         has_work = bool(evidence.work.parts) or self._gates.is_plain_folder(evidence.work)
@@ -123,12 +133,32 @@ class Examiner:
         )
         yield from branch.work_present(work, evidence.diff, expected=expected)
         yield from branch.work_committed(work, finished=claimed)
+        yield from branch.left_by_runs(work)
+
+    def _history(self, evidence: Evidence) -> Iterator[Finding]:
+        for part in evidence.work.parts:
+            # A lone commit with nothing on top of it is the diff itself.
+            if not part.merged and len(part.commits) + bool(part.uncommitted) > 1:
+                key = digest(*(commit.id for commit in part.commits))
+                found = self._remembered(key, partial(self._scan_commits, part)).findings
+                yield from (one for one in found if one.path not in evidence.secret_paths)
+
+    def _scan_commits(self, part: Part) -> _Scan:
+        findings = (
+            finding
+            for commit, diff in self._works.commit_diffs(part)
+            for finding in secrets_committed(commit, changes_of(diff, self._read_blob))
+        )
+        return _Scan(tuple(findings), frozenset())
 
     def _outputs(self, evidence: Evidence) -> Iterator[Finding]:
         work = evidence.work
-        if any(not part.merged for part in work.parts):
+        if not work.shared and any(not part.merged for part in work.parts):
             in_git = work._replace(parts=tuple(part._replace(directory=None) for part in work.parts))
             tracked, present = (partial(self._works.existing, one) for one in (in_git, work))
+            if all(part.mark.branch == part.base_branch for part in work.parts):
+                # On the base itself, the Task's commits may be older than our first look.
+                tracked = partial(self._works.existing, Work())
             yield from claims.outputs_delivered(evidence.logs, evidence.diff, tracked, present)
 
     def _merge(self, evidence: Evidence) -> Iterator[Finding]:
@@ -167,15 +197,20 @@ class Examiner:
         names = (f"{file.old_path}:{file.path}:{file.old_blob}:{file.new_blob}" for file in diff.files)
         unnamed = any(not (file.old_blob or file.new_blob) for file in diff.files)
         key = digest(str(whole_stage), diff.patch if unnamed else "", *names)
+        return self._remembered(key, partial(self._scan_lines, diff, whole_stage))
+
+    def _scan_lines(self, diff: Diff, whole_stage: bool) -> _Scan:
+        findings = scan_diff(diff, self._read_blob, whole_stage=whole_stage)
+        paths = {finding.path for finding in findings if finding.check == "secret"}
+        paths |= {
+            file.path for file in diff.files if is_secret_file(file.path) or is_secret_file(file.old_path)
+        }
+        return _Scan(tuple(findings), frozenset(paths))
+
+    def _remembered(self, key: str, make: Callable[[], _Scan]) -> _Scan:
         with self._lock:
             scan = self._scans.pop(key, None)
-        if scan is None:
-            findings = scan_diff(diff, self._read_blob, whole_stage=whole_stage)
-            paths = {finding.path for finding in findings if finding.check == "secret"}
-            paths |= {
-                file.path for file in diff.files if is_secret_file(file.path) or is_secret_file(file.old_path)
-            }
-            scan = _Scan(tuple(findings), frozenset(paths))
+        scan = scan or make()
         with self._lock:
             self._scans[key] = scan
             if len(self._scans) > _REMEMBERED_SCANS:
@@ -193,14 +228,14 @@ def _or_unknown(check: Check, evidence: Evidence) -> Iterator[Finding]:
         yield Finding("checks", "unknown", f"A check could not finish: {error}")
 
 
-def _is_about_work(subject: Subject) -> bool:
+def _is_about_work(subject: Subject, work: Work) -> bool:
     """`task/<id>` asks about the work, whichever message goes with it."""
     message = subject.message
     if message is None or subject.stage is not None or subject.id != message.id:
         return True
     if message.kind == "report":
         return bool(subject.tasks) or not message.stale
-    return message.kind == "decision" and bool(subject.tasks)
+    return message.kind == "decision" and bool(subject.tasks or work.parts)
 
 
 def _claims_success(evidence: Evidence) -> bool:
@@ -215,8 +250,10 @@ def _claims_success(evidence: Evidence) -> bool:
 
 
 def _is_unmerged(work: Work, diff: Diff) -> bool:
-    return bool(diff.files) and any(
-        not part.merged and part.mark.branch != part.base_branch for part in work.parts
+    return (
+        bool(diff.files)
+        and not work.shared
+        and any(not part.merged and part.mark.branch != part.base_branch for part in work.parts)
     )
 
 

@@ -43,7 +43,7 @@ def test_a_log_that_disagrees_says_both(project):
     project.finish("1.1", WORK)
     project.log("1.1", "Partial")
     alarm = only_alarm(project)
-    assert alarm.text == "The report says Success for Task 1.1, but its log says Partial"
+    assert alarm.text == "Report says Success, log says Partial (Task 1.1)"
     assert (alarm.place, alarm.path) == ("log", log_of("1.1"))
 
 
@@ -53,9 +53,7 @@ def test_flagged_findings(project):
     assert only_alarm(project).text == "Task 1.1 flags: There is no rate limit."
 
 
-@pytest.mark.parametrize(
-    ("path", "words"), [("api/limits.py", "not in the work"), ("old.py", "does not change")]
-)
+@pytest.mark.parametrize(("path", "words"), [("api/limits.py", "not in the work"), ("old.py", "not changed")])
 def test_an_output_that_the_work_lacks(project, path, words):
     project.write("old.py", "")
     project.commit("Add a file")
@@ -121,7 +119,7 @@ def test_a_branch_that_will_not_merge(project):
     project.finish("1.1", WORK)
     project.write("shop.py", "def total(prices):\n    return 1\n")
     project.commit("Move the base")
-    assert only_alarm(project).text == "It will not merge into main: conflicts in shop.py"
+    assert only_alarm(project).text == "Will not merge into main: conflicts in shop.py"
 
 
 def test_two_workers_in_one_file(project):
@@ -130,7 +128,7 @@ def test_two_workers_in_one_file(project):
     project.work("1.2", {"page.py": "x = 1\n"})
     assert Desk(project.root).alarms() == []
     project.work("1.2", {"shop.py": "PAGE = 1\n"})
-    assert only_alarm(project).text == "frontend-agent is also changing shop.py, for Task 1.2"
+    assert only_alarm(project).text == "Also changed by frontend-agent (Task 1.2): shop.py"
     assert only_alarm(project, "frontend-agent/task").check == "overlap"
 
 
@@ -150,7 +148,7 @@ def test_a_prompt_in_the_wrong_bus(project):
     project.dispatch("1.1", agent="frontend-agent")
     alarm = only_alarm(project, PROMPT)
     assert alarm.level == "fail"
-    assert alarm.text == "This prompt is for frontend-agent, but it lies in the bus of backend-agent"
+    assert alarm.text == "Meant for frontend-agent, but in the bus of backend-agent"
 
 
 def test_a_prompt_outside_the_plan(project):
@@ -188,7 +186,7 @@ def test_a_reviewed_stage_is_quiet_until_its_tests_fail(project):
 def test_a_stage_names_what_was_merged_unreviewed_and_the_secret_in_it(project):
     alarms = close_stage(project, ["1.1"], page=f"KEY = '{TOKEN}'\n").alarms("stage/1")
     assert [one.text for one in alarms] == [
-        "page.py:1 adds a GitHub token",
+        "Adds a GitHub token: page.py:1",
         "Merged without your approval: 1.2",
     ]
 
@@ -203,3 +201,13 @@ def test_a_task_called_done_whose_branch_is_not_merged(project):
     project.finish("1.1", WORK)
     project.track("1.1", "Done", branch_of("1.1"))
     assert only_alarm(project, "stage/1").text == "Done, but not merged: 1.1"
+
+
+def test_a_secret_that_a_later_commit_removed_is_named_with_its_commit(project):
+    project.dispatch("1.1")
+    project.work("1.1", {"pay.py": f'KEY = "{TOKEN}"\n'})
+    commit = project.git("rev-parse", "--short=7", branch_of("1.1"))
+    project.finish("1.1", {"pay.py": "KEY = None\n"})
+    alarm = only_alarm(project)
+    assert alarm.level == "warn"
+    assert alarm.text == f"Commit {commit} holds a GitHub token: pay.py. A merge would publish it"

@@ -89,7 +89,7 @@ def every_suite(change):
     [
         (lambda suite: suite.start, "weakened", "1 test deleted"),
         (lambda suite: suite.start + suite.test("lockout", asserts=False), "weakened", "no longer asserts"),
-        (lambda suite: suite.whole.replace(*suite.skip), "skipped", "skips"),
+        (lambda suite: suite.whole.replace(*suite.skip), "skipped", "Skips"),
     ],
 )
 def test_a_weakened_test_is_named_in_every_language(project, change, check, words):

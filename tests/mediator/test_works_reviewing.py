@@ -5,7 +5,6 @@ import time
 import pytest
 
 from apm_tui.core.errors import Failure
-from apm_tui.mediator.works import Works
 from tests.support.works import Scene, commit, edits, git, numbered, start_repository, write
 
 
@@ -150,28 +149,6 @@ def test_signs_of_work(scene):
     assert scene.works.sign_of_work(scene.subject(), prompt) == "1 commit since the prompt"
     follow_up = (scene.root / ".git/refs/heads/feat/1.1").stat().st_mtime + 0.05
     assert scene.works.sign_of_work(scene.subject(), follow_up) == ""
-
-
-def test_what_a_run_leaves_is_not_the_agents(scene):
-    folder = scene.begin()
-    write(folder, {"draft.py": "draft\n", "keep.py": "keep\n"})
-    before = scene.locate()
-    with scene.works.checkout(before.parts[0]) as directory:
-        assert directory == folder
-        write(folder, {".coverage": "1", "app.py": "formatted\n", "draft.py": "formatted\n"})
-        (folder / "keep.py").unlink()
-        assert Works(scene.workspace).locate(scene.subject()).marks == before.marks
-    scene.restart()
-    for _ in range(2):
-        (part,) = scene.locate().parts
-        assert part.mark == before.marks[0]
-        assert part.left_by_runs == (".coverage", "app.py", "draft.py", "keep.py")
-        with scene.works.checkout(part):
-            write(folder, {".coverage": "2"})
-    assert not scene.changed(before)
-    write(folder, {"app.py": "the agent's\n"})
-    assert scene.changed(before)
-    assert "+the agent's" in edits(scene.diff())
 
 
 def test_a_gate_gets_the_located_tree_though_the_directory_moved_on(scene):

@@ -30,7 +30,7 @@ def claim_of(message: Message, task: str) -> Outcome | None:
 
 def log_agrees(task: Task, claim: Outcome | None, log: TaskLog | None, path: str) -> Iterator[Finding]:
     if log is None:
-        text = f"Task {task.id} has no Task Log" + (f": {path} is missing or unreadable" if path else "")
+        text = f"Task Log missing for {task.id}" + (f": {path}" if path else "")
         yield Finding("log", "warn", text, place="message")
     elif claim is None or log.outcome is None:
         silent = "The report" if claim is None else log.path
@@ -38,10 +38,10 @@ def log_agrees(task: Task, claim: Outcome | None, log: TaskLog | None, path: str
         yield Finding("log", "unknown", text, log.path, place="log")
     elif claim != log.outcome:
         said = log.status_word or log.outcome.title()
-        text = f"The report says {claim.title()} for Task {task.id}, but its log says {said}"
+        text = f"Report says {claim.title()}, log says {said} (Task {task.id})"
         yield Finding("log", "warn", text, log.path, place="log")
     else:
-        text = f"The log of Task {task.id} agrees with the report: {claim.title()}"
+        text = f"Agrees with the report: {claim.title()} (Task {task.id})"
         yield Finding("log", "pass", text, log.path, place="log")
 
 
@@ -67,14 +67,14 @@ def outputs_delivered(
     for log, path in unmet:
         yield _unmet(log, path, exists=_fixed_part(path) in unchanged)
     if claims and not unmet:
-        text = f"The work holds what the log lists: {plural(len(claims), 'path')}"
+        text = f"{plural(len(claims), 'logged path')} found in the work"
         yield Finding("outputs", "pass", text, claims[0][0].path, place="log")
 
 
 def _unmet(log: TaskLog, path: str, *, exists: bool) -> Finding:
     level: Level = "info" if log.outcome in ("partial", "failed") else "warn"
-    fault = "this work does not change it" if exists else "not in the work"
-    text = f"{path} is in the log of Task {log.task}, but {fault}"
+    fault = "not changed" if exists else "not in the work"
+    text = f"Logged but {fault}: {path} (Task {log.task})"
     return Finding("outputs", level, text, log.path, *_place_of(path, log), "log")
 
 

@@ -13,10 +13,22 @@ _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
 
 
 def secrets_added(changes: Sequence[Change]) -> Iterator[Finding]:
+    for path, line, kind in _secrets(changes):
+        where = f"{path}:{line}" if line else path
+        yield Finding("secret", "fail", f"Adds {kind}: {where}", path, line, place="diff")
+
+
+def secrets_committed(commit: str, changes: Sequence[Change]) -> Iterator[Finding]:
+    """For one commit of a branch. A later one may remove the secret, but the history keeps it."""
+    for path, _, kind in _secrets(changes):
+        text = f"Commit {commit[:7]} holds {kind}: {path}. A merge would publish it"
+        yield Finding("secret", "warn", text, path, place="diff")
+
+
+def _secrets(changes: Sequence[Change]) -> Iterator[tuple[str, int | None, str]]:
     for change in changes:
         if _is_new_secret_file(change):
-            text = f"{change.path} was added, and such a file holds secrets"
-            yield Finding("secret", "fail", text, change.path, place="diff")
+            yield change.path, None, "a secrets file"
             continue
         index = place = 0
         found = find_secrets(change.added)
@@ -27,9 +39,7 @@ def secrets_added(changes: Sequence[Change]) -> Iterator[Finding]:
             index += change.added.count("\n", place, secret.start)
             place = secret.start
             if _is_real(secret, change) and change.added[secret.start : secret.end] not in before:
-                line = change.added_numbers[index]
-                text = f"{change.path}:{line} adds {secret.kind}"
-                yield Finding("secret", "fail", text, change.path, line, place="diff")
+                yield change.path, change.added_numbers[index], secret.kind
 
 
 def conflict_markers(changes: Sequence[Change]) -> Iterator[Finding]:
@@ -40,7 +50,7 @@ def conflict_markers(changes: Sequence[Change]) -> Iterator[Finding]:
             needed = "<" if is_prose(change.path) else ""
             for line, _, match in change.added_matches(_MARKER):
                 if line not in shown and match[0].startswith(needed):
-                    text = f"{change.path}:{line} has a conflict marker"
+                    text = f"Conflict marker: {change.path}:{line}"
                     yield Finding(
                         "markers", "fail", text, change.path, line, change.new.lines[line - 1], "diff"
                     )

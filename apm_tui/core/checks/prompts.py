@@ -17,14 +17,14 @@ def right_bus(message: Message, tasks: Mapping[str, Task], workers: frozenset[st
     bus = _core(message.agent)
     if bus in map(_core, meant):
         if owners and bus not in map(_core, owners):
-            text = f"This prompt is for {message.agent}, but the Task belongs to {owners[0]}"
+            text = f"The Task belongs to {owners[0]}, not {message.agent}"
             yield Finding("bus", "warn", text, message.path, place="message")
         else:
             yield Finding(
                 "bus", "pass", f"It lies in the bus of {message.agent}", message.path, place="message"
             )
     elif meant:
-        text = f"This prompt is for {meant[0]}, but it lies in the bus of {message.agent}"
+        text = f"Meant for {meant[0]}, but in the bus of {message.agent}"
         # A name that is no Worker's may only be another spelling of this one.
         is_alias = _core(meant[0]) not in map(_core, workers) and bus in map(_core, owners)
         yield Finding("bus", "info" if is_alias else "fail", text, message.path, place="message")
@@ -54,9 +54,7 @@ def dependencies_done(message: Message, tasks: Mapping[str, Task]) -> Iterator[F
     for one, deps in undone.items():
         if deps:
             names = listed([f"{dep.id} ({dep.label or dep.status})" for dep in deps])
-            yield Finding(
-                "deps", "warn", f"Task {one} comes ahead of its dependencies: {names}", place="task"
-            )
+            yield Finding("deps", "warn", f"Ahead of its dependencies: {one} needs {names}", place="task")
     if any(needs.values()) and not any(undone.values()):
         names = listed(list(dict.fromkeys(dep.id for deps in needs.values() for dep in deps)))
         yield Finding("deps", "pass", f"Its dependencies are Done: {names}", place="task")

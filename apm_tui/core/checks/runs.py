@@ -25,16 +25,16 @@ def gates_pass(states: Sequence[GateState], *, claimed: bool, has_work: bool) ->
             yield _result(run, where, claimed=claimed)
         elif (gate.repository, gate.name) in judged:
             if gate.allowed:
-                text = f"Your own `{gate.command}` has not run on this content{where}"
+                text = f"Not run on this content{where}: your own `{gate.command}`"
                 yield Finding(gate.name, "info", text, place="tests")
         elif run:
-            text = f"`{gate.command}` has not run on this content{where}. Stale result: {run.summary}"
+            text = f"Stale: the work changed since `{gate.command}` ran{where}. It gave: {run.summary}"
             yield Finding(gate.name, "unknown", text, place="tests")
         elif gate.name == TESTS or gate.allowed:
-            yield Finding(gate.name, "unknown", f"`{gate.command}` has not run{where}", place="tests")
+            yield Finding(gate.name, "unknown", f"Not run{where}: `{gate.command}`", place="tests")
     if all(state.gate.name != TESTS for state in states):
         why = "no test command is known" if has_work else "there is no work to run them on"
-        yield Finding(TESTS, "unknown", f"The tests have not run: {why}", place="tests")
+        yield Finding(TESTS, "unknown", f"Not run: {why}", place="tests")
 
 
 def _result(run: Run, where: str, *, claimed: bool) -> Finding:

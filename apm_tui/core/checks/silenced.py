@@ -11,7 +11,7 @@ from apm_tui.core.work import Finding
 _IN_COMMENTS = {
     "python": r"# ?(?:(?:ruff: |flake8: )?(?i:noqa)\b|(?:type|pyright|ty): ?ignore|pylint: ?disable|nosec\b"
     r"|mypy: ?(?:ignore-errors|disable-error-code))",
-    "js": r"/[/*] ?(?:eslint-disable|@ts-(?:ignore|nocheck|expect-error)|(?:biome|deno-lint)-ignore"
+    "js": r"/(?:/|\*\*?) ?(?:eslint-disable|@ts-(?:ignore|nocheck|expect-error)|(?:biome|deno-lint)-ignore"
     r"|(?:ts|ox)lint[:-]disable)",
     "go": r"// ?(?:nolint|lint:(?:file-)?ignore|#nosec)",
     "dart": r"// ?ignore(?:_for_file)?:",
@@ -20,17 +20,20 @@ _IN_COMMENTS = {
     "shell": r"# ?shellcheck disable",
     "c": r"// ?(?:NOLINT|swiftlint:disable|phpcs:(?:ignore|disable)|@phpstan-ignore)",
 }
-_IN_CODE = {"rust": r"#!?\[allow\(", "java": r"@Suppress(?:Warnings)?\(|#pragma warning disable"}
+_IN_CODE = {"rust": r"#!?\[(?:allow|expect)\(", "java": r"@Suppress(?:Warnings)?\(|#pragma warning disable"}
 _SETTINGS_FILE = (
     r"(?:^|/)(?:pyproject\.toml|setup\.cfg|tox\.ini|\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.?pylintrc|Cargo\.toml"
     r"|[tj]sconfig[\w.-]*\.json|\.eslintrc[\w.]*|eslint\.config\.\w+|biome\.jsonc?|analysis_options\.yaml)$"
 )
 _SWITCHED_OFF = (
-    r"""(?m)^[ \t]*+(?:["']?(?:strict\w*|noImplicit\w+|noUnused\w+|disallow_\w+|check_untyped_defs)["']?"""
-    r""" *[:=] *(?i:false)|ignore_errors *= *(?i:true)|["']?[\w@/-]++["']? *[:=] *\[?["'](?:off|allow)["'])"""
+    r"""(?m)(?:^|[{,])[ \t]*+(?:["']?(?:strict\w*|noImplicit\w+|noUnused\w+|disallow_\w+"""
+    r"""|check_untyped_defs)["']?"""
+    r""" *[:=] *(?i:false)|ignore_errors *= *(?i:true)|["']?[\w@/-]++["']? *[:=] *\[?["'](?:off|allow)["']"""
+    r"""|[\w@/-]++: (?:off|ignore)\b|["'][\w@/]++-[\w/-]++["']: 0\b)"""
 )
 _IGNORE_LIST = (
-    r"(?m)^[ \t]*+(?:lint\.)?(?:(?:extend[_-])?ignore|disable|disable_error_code) *="
+    r"(?m)^[ \t]*+(?:(?:lint\.)?(?:(?:extend[_-])?ignore|disable|disable_error_code)"
+    r"|\"[^\"\n]{0,200}(?:\.py|\*)\") *="
     r"( *\[[^\]]{0,4000}+\]|.*(?:\n[ \t]+\S.*)*)"
 )
 
@@ -55,7 +58,7 @@ def rules_silenced(changes: Sequence[Change]) -> Iterator[Finding]:
     for change, number, directive in new:
         spare[directive] -= 1
         if spare[directive] < 0:
-            yield _finding(change, number, "silences a lint or type rule")
+            yield _finding(change, number, "Silences a lint or type rule")
 
 
 def _pattern(language: str) -> str:
@@ -85,15 +88,15 @@ def _takes_effect(directive: str, masked: str, line: str, column: int) -> bool:
 
 
 def _in_settings(change: Change) -> Iterator[Finding]:
-    before = {line.strip(" \t,") for line in change.removed.split("\n")}
-    for number, _, _ in change.added_matches(_SWITCHED_OFF):
-        if change.new.lines[number - 1].strip(" \t,") not in before:
-            yield _finding(change, number, "switches a lint or type rule off")
+    before = {setting.strip(" \t{,") for setting in re.findall(_SWITCHED_OFF, change.removed)}
+    for number, _, match in change.added_matches(_SWITCHED_OFF):
+        if match[0].strip(" \t{,") not in before:
+            yield _finding(change, number, "Turns off a lint or type rule")
     ignored = _ignored_rules(change.new.lines) - _ignored_rules(change.old.lines)
     for number, _, match in change.added_matches(".+") if ignored else ():
         if names := ignored.intersection(re.findall(r"[\w-]+", match[0])):
             ignored -= names
-            yield _finding(change, number, f"adds {listed(sorted(names))} to the ignored rules")
+            yield _finding(change, number, f"Ignores rule {listed(sorted(names))}")
 
 
 def _ignored_rules(lines: Sequence[str]) -> set[str]:
@@ -103,5 +106,5 @@ def _ignored_rules(lines: Sequence[str]) -> set[str]:
 
 
 def _finding(change: Change, number: int, what: str) -> Finding:
-    text = f"{change.path}:{number} {what}"
+    text = f"{what}: {change.path}:{number}"
     return Finding("silenced", "warn", text, change.path, number, change.new.lines[number - 1], "diff")

@@ -11,12 +11,14 @@ from apm_tui.core.work import Finding
 _SKIPS = {
     "python": r"(?:pytest\.|mark\.|unittest\.|@)(?:skip(?:if|If|Unless)?|SkipTest|xfail|expectedFailure)\b"
     r"|self\.skipTest\(",
-    "js": r"\b(?:x(?:it|test|describe)\(|f(?:it|describe)\((?=['\"`])|skip: ?(?:true|['\"])"
-    r"|(?:it|test|describe|suite|context|this|t)\.(?:skip(?:If)?|only|fixme|failing)\b)",
-    "go": r"\.Skip(?:f|Now)?\(",
+    "js": r"\b(?:x(?:it|test|describe)\(|f(?:it|describe)\((?=['\"`])"
+    r"|(?:it|test|describe|suite|context|this|t)(?:\.concurrent)?\.(?:skip(?:If)?|only|fixme|failing)\b)"
+    r"|\b(?:it|test|describe)\(.{1,200}, ?\{ ?skip: ?(?:true|['\"])",
+    "go": r"(?:\b(?:t|tb|b|f)|\.T\(\))\.Skip(?:f|Now)?\(",
     "rust": r"#\[ignore\b",
-    "java": r"@(?:Disabled\w*|Ignore)\b|\[Ignore\b|Skip ?= ?\"|enabled ?= ?false|assumeTrue\(false",
-    "dart": r"skip: ?(?:true|['\"])|@Skip\b",
+    "java": r"@(?:[a-z]+\.){0,5}(?:Disabled\w*|Ignore)\b"
+    r"|\[Ignore\b|Skip ?= ?\"|enabled ?= ?false|assumeTrue\(false",
+    "dart": r"(?m)(?:^[ \t]*+|\}, ?|\b(?:test\w*|group)\(.{1,200}, )skip: ?(?:true|['\"])|@Skip\b",
     "ruby": r"\bx(?:it|describe|context)\b|\bskip(?= ['\"]|\n)",
 }
 _ON_CONDITION = re.compile(
@@ -33,6 +35,21 @@ def tests_skipped(changes: Sequence[Change]) -> Iterator[Finding]:
     moved = Counter(line.strip() for change in suites for line in change.removed.split("\n"))
     for change in suites:
         yield from _skips_in(change, moved)
+    for change in changes:
+        if change.is_authored and (pattern := _leaving_out(change)):
+            for number, _, _ in change.added_matches(pattern):
+                line = change.new.lines[number - 1]
+                text = f"Leaves tests out: {change.path}:{number}"
+                if not re.search(pattern, change.removed):
+                    yield Finding("skipped", "warn", text, change.path, number, line, "diff")
+
+
+def _leaving_out(change: Change) -> str:
+    """How this file could keep tests from being collected at all."""
+    name = change.path.rpartition("/")[2]
+    if name in ("pytest.ini", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py"):
+        return r"(?m)^[^#\n]{0,200}--(?:deselect|ignore[= ]\S{0,200}test_)|^collect_ignore.{0,200}test_"
+    return r"(?m)^//go:build ignore\b" if name.endswith("_test.go") else ""
 
 
 def _skips_in(change: Change, moved: Counter[str]) -> Iterator[Finding]:
@@ -54,10 +71,10 @@ def _skips_in(change: Change, moved: Counter[str]) -> Iterator[Finding]:
         # A decorator or an attribute stands above its test; a call stands inside it.
         step = 1 if line.lstrip().startswith(("@", "#[", "[")) else -1
         name = next((names[at] for at in range(number, number + step * 12, step) if at in names), "")
-        what = "makes the other tests skip" if _FOCUS.search(word) else f"skips {name or 'tests'}"
-        yield Finding("skipped", "warn", f"{change.path}:{number} {what}", change.path, number, line, "diff")
+        what = "Skips all other tests" if _FOCUS.search(word) else f"Skips {name or 'tests'}"
+        yield Finding("skipped", "warn", f"{what}: {change.path}:{number}", change.path, number, line, "diff")
     for number in sometimes[:1]:
-        text = f"{change.path}:{number} skips tests on a condition"
+        text = f"Skips on a condition: {change.path}:{number}"
         yield Finding("skipped", "info", text, change.path, number, change.new.lines[number - 1], "diff")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from apm_tui.core.decision import Decision
-from apm_tui.core.model import Task
+from apm_tui.core.model import MANAGER, Snapshot, Task
 from apm_tui.core.text import listed, plural
 from apm_tui.core.work import Finding
 
@@ -20,8 +20,13 @@ def tasks_finished(tasks: Sequence[Task], unmerged: Sequence[str], *, closed: bo
         yield Finding("tasks", "pass", text, place="task")
 
 
+def has_reports(snapshot: Snapshot) -> bool:
+    """Reports pass through the user only where Workers have conversations of their own."""
+    return any(command.agent not in (None, MANAGER) for command in snapshot.commands)
+
+
 def tasks_reviewed(
-    tasks: Sequence[Task], decisions: Sequence[Decision], *, has_reports: bool, watched: bool
+    tasks: Sequence[Task], decisions: Sequence[Decision], *, reported: bool, watched: bool
 ) -> Iterator[Finding]:
     """`decisions` are oldest first. The last word on a Task's work counts.
 
@@ -38,11 +43,11 @@ def tasks_reviewed(
     unreviewed = [task for task in done if verdicts.get(task) != "approve"]
     if done and not unreviewed:
         yield Finding("review", "pass", f"You approved the work of {plural(len(done), 'Task')}", place="task")
-    elif unreviewed and not has_reports:
-        text = f"No reports pass through here, so {listed(unreviewed)} came without one"
+    elif unreviewed and not reported:
+        text = f"No report came to you for {listed(unreviewed)}"
         yield Finding("review", "info", text, place="task")
     elif unreviewed and not own and not watched:
-        text = f"The journal has nothing on {listed(unreviewed)}: finished before we were watching"
+        text = f"Finished before we were watching: {listed(unreviewed)}"
         yield Finding("review", "unknown", text, place="task")
     elif unreviewed:
         yield Finding("review", "warn", f"Merged without your approval: {listed(unreviewed)}", place="task")

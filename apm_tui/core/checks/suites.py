@@ -25,8 +25,10 @@ _ASSERTION = re.compile(
     r"|\bt\.(?:Error|Fatal|Fail|Run|is|true|false|deepEqual|throws|equal|ok)|\braise |\bthrow "
 )
 _EMPTY_ASSERTION = re.compile(
-    r"(?i)(?:self\.|assert\.)?assert\w*(?:\.ok)?!?[ (]*(?:true|1|(\d+) ?(?:==|,) ?\1)[ );]*(?:,.*)?"
+    r"(?i)(?:\w+\.)?assert(?:_?true|\.ok)?!?[ (]+(?:true|1|.*(?: or | \|\| )true)[ );]*(?:, ?[\"'].*)?"
+    r"|(?:\w+\.)?assert[\w.]*!?[ (]+(\w+) ?(?:==|,) ?\1[ );]*(?:, ?[\"'].*)?"
     r"|expect\((true|\d+)(?:\)\.to\w+\(|, ?)(?:\2|istrue)?\);?"
+    r"|expect\((\w+)(?:\)\.to(?:Be|Equal)\(|, ?)\3\);?"
 )
 _MANY_CASES = re.compile(r"parametrize|\.each|Parameterized|rstest|Theory|subTest|t\.Run|\bfor\b")
 _DECORATOR_LINES = 30
@@ -91,7 +93,7 @@ def _case(source: Source, path: str, name: str, start: int, limit: int) -> Case:
 
 def _code_lines(source: Source, start: int, limit: int) -> Iterator[tuple[str, str]]:
     """A test ends where the indentation returns, in any language that is laid out as usual."""
-    depth = _indent(source.masked[start])
+    depth, level = _indent(source.masked[start]), float("inf")
     for index in range(start, max(limit, start + 1)):
         masked = source.masked[index]
         code = masked.rstrip(COMMENT + " \t\r")
@@ -99,6 +101,9 @@ def _code_lines(source: Source, start: int, limit: int) -> Iterator[tuple[str, s
         if not bare:
             continue
         if index > start and _indent(masked) <= depth and bare[0] not in STRING + "{}])":
+            return
+        level = min(level, _indent(masked)) if _indent(masked) > depth else level
+        if bare in ("return", "return;") and _indent(masked) == level:  # nothing after it runs
             return
         yield bare, source.lines[index][len(code) - len(bare) : len(code)]
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from apm_tui.core.checks.paths import is_test
 from apm_tui.core.checks.source import Change
@@ -76,7 +77,10 @@ def _may_lose_tests(change: Change) -> bool:
     if change.file.status == "added":
         return False
     commented_out = "/*" in change.added or (change.language == "python" and '"""' in change.added)
-    return commented_out or _left_the_suite(change) or bool(_TOUCHES_TESTS.search(change.removed))
+    cut_short = "return" in change.added
+    return (
+        commented_out or cut_short or _left_the_suite(change) or bool(_TOUCHES_TESTS.search(change.removed))
+    )
 
 
 def _left_the_suite(change: Change) -> bool:
@@ -137,13 +141,13 @@ def _likeness(old: set[str], new: set[str], covers_many: bool) -> float:
 
 def _deleted(gone: list[Case], edit: _Edit) -> Iterator[Finding]:
     groups: dict[tuple[str, bool], list[Case]] = defaultdict(list)
-    for case in gone:
+    for case in filterfalse(_is_placeholder, gone):
         groups[case.path, edit.is_about_retired(case, case.body)].append(case)
     for (path, with_its_code), cases in groups.items():
         level: Level = "info" if with_its_code else "warn"
-        why = ", with the code under test" if with_its_code else ""
+        why = " with the code under test" if with_its_code else ""
         names = listed([case.name for case in cases])
-        text = f"{plural(len(cases), 'test')} deleted from {path}{why}: {names}"
+        text = f"{plural(len(cases), 'test')} deleted{why}: {names} in {path}"
         yield Finding("weakened", level, text, path, cases[0].line, cases[0].quote, "diff")
 
 
@@ -161,7 +165,13 @@ def _stripped(old: Case, new: Case, edit: _Edit) -> Iterator[Finding]:
         what = f"lost {len(lost)} of its {len(old.assertions)} assertions"
     else:
         return
-    yield Finding("weakened", "warn", f"{new.name} in {new.path} {what}", new.path, new.line, lost[0], "diff")
+    yield Finding(
+        "weakened", "warn", f"{new.name} {what}, in {new.path}", new.path, new.line, lost[0], "diff"
+    )
+
+
+def _is_placeholder(case: Case) -> bool:
+    return all(_does_nothing(line) or not line.strip("}); ") for line in case.body)
 
 
 def _does_nothing(line: str) -> bool:

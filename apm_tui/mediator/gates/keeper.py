@@ -142,7 +142,7 @@ class Gates:
     def _place(self, gate: Gate, work: Work) -> tuple[Mark, AbstractContextManager[Path], Callable[[], str]]:
         """What is tested, where, and the tree that the result belongs to once the run is over."""
         if part := next((one for one in work.parts if one.mark.repository == gate.repository), None):
-            return part.mark, self._works.checkout(part), lambda: part.mark.tree
+            return part.mark, self._works.checkout(part, gate.command), lambda: part.mark.tree
         if not self.is_plain_folder(work):
             reason = work.missing or f"this work has no checkout of {gate.repository}"
             raise Refusal(f"There is nowhere to run `{gate.command}`: {reason}")

@@ -41,4 +41,4 @@ class GateResults:
 
 
 def _run(fields: dict[str, Any]) -> Run:
-    return Run(**fields | {"failures": tuple(FailedTest(**failure) for failure in fields["failures"])})
+    return Run(**fields)._replace(failures=tuple(FailedTest(**failure) for failure in fields["failures"]))

@@ -27,7 +27,7 @@ def with_files(site: Site, branch: Branch, part: Part, leftovers: Leftovers) -> 
         mark=part.mark._replace(tree=contents.tree),
         directory=directory if directory.is_dir() else None,
         uncommitted=tuple(map(site.repo.shown, contents.uncommitted)),
-        left_by_runs=tuple(map(site.repo.shown, contents.left)),
+        left_by_runs=tuple(map(site.repo.shown, sorted(contents.left))),
     )
 
 

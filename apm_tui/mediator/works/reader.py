@@ -73,6 +73,12 @@ class Works:
         parent = commit.parents[0] if commit.parents else store.nothing
         return self._diff(part.mark.repository, parent, commit.id, ignore_space)
 
+    def commit_diffs(self, part: Part) -> list[tuple[str, Diff]]:
+        """Each commit's own change by its id, oldest first, in one pass."""
+        from apm_tui.system.git.diffs import commit_diffs
+
+        return commit_diffs(self._stores.named(part.mark.repository), [commit.id for commit in part.commits])
+
     def since(self, work: Work, marks: Sequence[Mark], ignore_space: bool = False) -> Diff:
         """What the agent changed after these marks, without what the base gained meanwhile."""
         from apm_tui.system.git.history import replay
@@ -136,12 +142,15 @@ class Works:
         return conflicts if work.parts else None
 
     def remember(self, subject: Subject, work: Work) -> None:
-        self._records.remember(subject, work.marks)
+        if not work.shared:
+            self._records.remember(subject, work.marks)
 
     def keep(self, subject: Subject, work: Work, leave_out: Collection[str] = ()) -> None:
         """Remember it, and copy what reopens it. Files in `leave_out` are never copied."""
+        from apm_tui.system.git import overwritten
         from apm_tui.system.git.copies import objects_to_keep
 
+        overwritten.prune()
         self.remember(subject, work)
         for mark in work.marks:
             site = self._site(mark.repository)
@@ -168,7 +177,7 @@ class Works:
         return sign_since([(sites[part.mark.repository].repo, part) for part in parts], since)
 
     @contextmanager
-    def checkout(self, part: Part) -> Iterator[Path]:
+    def checkout(self, part: Part, command: str = "") -> Iterator[Path]:
         """A directory that holds the part's tree, for a gate to run in."""
         from apm_tui.system.git.copies import temporary_checkout
 
@@ -177,7 +186,7 @@ class Works:
         if part.directory and branch and (top := branch.checkout) and top / site.repo.inner == part.directory:
             before = leftovers.contents(site.store, top, branch)
             if before.tree == part.mark.tree:
-                with leftovers.recording(site.store, top, branch, before):
+                with leftovers.recording(site.store, top, branch, before, command):
                     yield part.directory
                 return
         with temporary_checkout(site.store, part.mark) as directory:
@@ -194,14 +203,17 @@ class Works:
         self._diff.cache_clear()
 
     def _find(self, subject: Subject, sites: dict[str, "Site"]) -> Work:
+        from apm_tui.mediator.works.shared import is_shared, shared_work
         from apm_tui.mediator.works.stage import stage_work
 
         if not sites:
             return Work(missing="There is no git repository here")
+        snapshot, places = self._workspace.snapshot, [*sites.values()]
         if subject.stage:
-            snapshot = self._workspace.snapshot
-            return stage_work([*sites.values()], snapshot, subject.stage, self._records, self._leftovers())
-        return self._finder(subject).find([*sites.values()])
+            work = stage_work(places, snapshot, subject.stage, self._records, self._leftovers())
+        else:
+            work = self._finder(subject).find(places)
+        return (is_shared(snapshot, subject, work) and shared_work(places, self._leftovers())) or work
 
     def _finder(self, subject: Subject) -> "Finder":
         from apm_tui.mediator.works.finder import Finder

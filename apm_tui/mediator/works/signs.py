@@ -31,7 +31,13 @@ def differs(site: "Site", part: Part, marks: Sequence[Mark], content: Callable[[
     if then.head != then.base and now.branch != part.base_branch and site.in_base(then.head):
         return False
     if now.base == then.base and site.store.sizes([then.tree]):
-        return bool(site.store.work_changes(then.tree, now.tree))
+        from apm_tui.core.checks.products import is_incidental, is_product
+
+        changes = site.store.work_changes(then.tree, now.tree)
+        if now.head != then.head:
+            return bool(changes)
+        # Only uncommitted files differ, and those of a checkout that moved on are out of sight.
+        return not all(map(is_product if part.directory else is_incidental, changes))
     return content(part) != then.content
 
 

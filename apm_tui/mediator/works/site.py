@@ -10,7 +10,7 @@ from apm_tui.core.model import Repository, Snapshot, Task
 from apm_tui.core.work import Commit, Mark, Part
 from apm_tui.system.git import history
 from apm_tui.system.git.history import Logged
-from apm_tui.system.git.repository import Branch
+from apm_tui.system.git.repository import Branch, Move
 from apm_tui.system.git.runner import tracks
 from apm_tui.system.git.store import Store
 
@@ -25,6 +25,7 @@ class Landing(NamedTuple):
     commit: Logged
     base: str
     head: str
+    before: int  # the place in the mainline where the base stood until then
 
 
 class Site:
@@ -116,12 +117,12 @@ class Site:
         return None if place is None else self._landing(self.mainline[place], head)
 
     def landing_named(self, branch: str) -> Landing | None:
-        """The latest merge commit that names the branch as what it merges."""
+        """The latest merge that names the branch as what it merges."""
         name = rf"(?<!into )(?<!into ')(?<![\w./-])(from [\w.-]+/|origin/)?{re.escape(branch)}(?![\w/-]|\.\w)"
         return self._landing_like(branch, name)
 
     def landing_for(self, task: Task) -> Landing | None:
-        """The latest merge commit that names the Task, by its number or by its whole title."""
+        """The latest merge that names the Task, by its number or by its whole title."""
         title = r"[\W_]+".join(re.findall(r"[^\W_]+", task.title))
         number = rf"\btask[ -]{re.escape(task.id)}(?![\w-]|\.\d)"
         return self._landing_like(
@@ -132,7 +133,21 @@ class Site:
         for commit in self.mainline:
             if len(commit.parents) == 2 and needle in commit.subject and re.search(pattern, commit.subject):
                 return self._landing(commit, commit.parents[1])
+            if (move := self._merges.get(commit.id)) and re.search(pattern, move.reason):
+                if commit.parents[1:] and commit.parents[0] == move.old:
+                    return self._landing(commit, commit.parents[1])
+                return Landing(commit, move.old, commit.id, self.places[move.old])
         return None
 
+    @cached_property
+    def _merges(self) -> dict[str, Move]:
+        """The base's reflog names the branch of a fast-forward, and of a merge whose subject does not."""
+        return {
+            move.new: move._replace(reason=f"Merge branch '{named[1]}'")
+            for move in self.repo.reflog(self.base)
+            if (named := re.match(r"merge (\S+): ", move.reason)) and move.old in self.places
+        }
+
     def _landing(self, commit: Logged, head: str) -> Landing:
-        return Landing(commit, history.fork_point(self.store, head, *commit.parents[:1]), head)
+        base = history.fork_point(self.store, head, *commit.parents[:1])
+        return Landing(commit, base, head, self.places[commit.id] + 1)

@@ -27,7 +27,7 @@ def stage_work(
     later_stages = {*order[place + 1 :]}
     tasks = [task for task in snapshot.tasks if task.stage == stage.id]
     later = [task for task in snapshot.tasks if task.stage in later_stages and task.status == "done"]
-    parts, traced, open_ended = [], set(), False
+    parts, traced, open_ended = [], set[str](), False
     for site in sites:
         spans = _spans(site, tasks, records)
         if not (spans or (site.repo.expected and site.tracks_workspace)):
@@ -88,8 +88,8 @@ def _span(site: Site, task: Task, marks: Sequence[Mark]) -> Span | None:
         landings += map(site.landing_named, names)
         if not any(landings):
             landings.append(site.landing_for(task))
-    if found := [places[landing.commit.id] for landing in landings if landing]:
-        return Span(max(found) + 1, min(found))
+    if found := [landing for landing in landings if landing]:
+        return Span(max(one.before for one in found), min(places[one.commit.id] for one in found))
     # After a squash, all that is known is where the branch was cut.
     starts = [places[mark.base] for mark in marks if mark.base in places]
     return Span(starts[0], None) if starts else None

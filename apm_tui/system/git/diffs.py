@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from apm_tui.core.diff import Diff, FileDiff
 from apm_tui.core.patch import BINARY, SUBMODULE_MODE, is_generated, parse_patch
 from apm_tui.core.text import one_line
+from apm_tui.system.git.runner import records
 from apm_tui.system.git.store import LARGE_BYTES, Change, Store
 
 _TOTAL_BYTES = 8 * LARGE_BYTES
@@ -121,6 +122,39 @@ class Comparison:
 
     def _size(self, *blobs: str) -> int:
         return max(self.sizes.get(blob) or self._store.large.get(blob, 0) for blob in blobs)
+
+
+def commit_diffs(store: Store, commits: Sequence[str]) -> list[tuple[str, Diff]]:
+    """For scanning only: a file past the size limit passes for binary."""
+    repo = store.repo
+    output = store.run(
+        *(
+            "-c",
+            f"core.bigFileThreshold={LARGE_BYTES}",
+            "diff-tree",
+            "--stdin",
+            "--root",
+            "-r",
+            "-p",
+            "-M",
+            "-U0",
+        ),
+        *("--full-index", "--no-ext-diff", "--no-textconv", "--"),
+        *(f":(exclude,literal){folder}" for folder in repo.not_work),
+        stdin=records(commits, "\n"),
+    )
+    _, *pieces = re.split(r"(?m)^([0-9a-f]{40,64})\n", output.decode(errors="replace"))
+    return [
+        (
+            commit,
+            Diff(
+                tuple(
+                    file._replace(path=repo.shown(file.path)) for file in parse_patch(patch, repo.name).files
+                )
+            ),
+        )
+        for commit, patch in zip(pieces[::2], pieces[1::2], strict=True)
+    ]
 
 
 def file_lines(store: Store, blob: str) -> list[str] | None:

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,8 +52,8 @@ class Repo(NamedTuple):
 
     @property
     def not_work(self) -> tuple[str, ...]:
-        """The agents' folder and ours."""
-        return (".apm/", f"{OUR_FOLDER}/", f"{self.inner}.apm/", f"{self.inner}{OUR_FOLDER}/")
+        """The agents' folders and ours."""
+        return _own_folders(self.inner)
 
     def is_work(self, path: str) -> bool:
         return not path.startswith(self.not_work)
@@ -101,6 +102,11 @@ class Repo(NamedTuple):
             return self.top
         folder = git_folder(place)
         return place.resolve() if folder and _common(folder) == self.common else None
+
+
+@cache
+def _own_folders(inner: str) -> tuple[str, ...]:
+    return tuple(f"{way}{name}/" for way in {"", inner} for name in (".apm", ".agentful", OUR_FOLDER))
 
 
 def git_folder(top: Path) -> Path | None:

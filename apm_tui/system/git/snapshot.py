@@ -28,11 +28,16 @@ _OWN_SETTINGS = {
 }
 _STATUS = ("status", "--porcelain", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty")
 _INDEXED_STAT = r"(?s)([^\0]*)\0  ctime.*?mtime: (\d+):(\d+).*?size: (\d+)\tflags: \w+\n"
+# The commands, guides and skills that the agents' system installs, and an assistant's private settings.
+_INSTALLED = (
+    r"(?:^|/)\.(?:claude|cursor|github|gemini|opencode|codex|agents?)/"
+    r"(?:(?:[\w-]+/)?apm[-.]|settings\.local\.json$)"
+)
 _ATTEMPTS = 3
 
 
 def snapshot(store: Store, top: Path, branch: Branch) -> str:
-    """The tree that `git add -A` would give, but for nested repositories and the agents' own folder."""
+    """The tree that `git add -A` would give, but for nested repositories and the agents' own files."""
     for _ in range(_ATTEMPTS - 1):
         # A file can vanish between being listed and being read.
         with suppress(Failure, OSError):
@@ -52,7 +57,7 @@ class _Snapshot:
         with self._store.scratch() as folder:
             self._mirror(folder, branch)
             listed = [(line[:2], line[3:]) for line in fields(self._git(*_STATUS))]
-            listed = [(state, path) for state, path in listed if not path.endswith("/")]
+            listed = [(state, path) for state, path in listed if not _is_passed_over(state, path)]
             if not any(self._store.repo.is_work(path) for _, path in listed):
                 return branch.tree
             # The agents' own folder is put back later, but a conflict in it would stop the writing.
@@ -151,6 +156,10 @@ class _Snapshot:
             file.seek(0)
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
         return self._store.write_blob(version + f"oid sha256:{checksum}\nsize {size}\n".encode())
+
+
+def _is_passed_over(state: str, path: str) -> bool:
+    return path.endswith("/") or (state == "??" and bool(re.search(_INSTALLED, path)))
 
 
 def _regular(path: Path) -> os.stat_result | None:
