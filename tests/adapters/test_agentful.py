@@ -205,3 +205,9 @@ def test_json_of_any_shape_reads(tmp_path_factory, value):
 def test_any_spec_gives_features_with_names(pieces):
     spec = parse_index("## Features\n" + "".join(pieces))
     assert all(part.id and part.name for part in spec.features)
+
+
+def test_an_answer_may_be_a_bare_id_or_repeat_its_question(tmp_path):
+    pending = [{"id": name, "question": f"{name}?"} for name in "abc"]
+    decisions = {"pending": pending, "resolved": ["a", {"question": "b?", "answer": "Yes"}]}
+    assert [message.id for message in read(tmp_path, decisions=decisions).messages] == ["decision/c"]

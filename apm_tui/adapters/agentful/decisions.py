@@ -32,9 +32,11 @@ def parse_decisions(content: str) -> Decisions:
     listed = _entries(fields, "pending", "decisions")
     history = _entries(fields, "resolved", "resolved_history") + list(filter(_has_answer, listed))
     answered = {_id(entry): entry for entry in history}
+    # An answer with no id of its own is the bare id, or repeats the question.
+    unnumbered = {_asks(entry): entry for entry in history if not first(entry, "id", "decision_id")}
     asked: dict[str, Question] = {}
     for entry in listed:
-        earlier = answered.get(_id(entry))
+        earlier = answered.get(_id(entry)) or unnumbered.get(_id(entry)) or unnumbered.get(_asks(entry))
         if not earlier or _reuses_id(entry, earlier):
             asked.setdefault(_id(entry), _question(entry))
     answers = labelled(

@@ -1,11 +1,13 @@
 """The Tasks that a Dependencies field names."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from apm_tui.adapters.apm.ids import THROUGH, after_task_word, id_key, leading_id, mentions
 from apm_tui.adapters.apm.markdown import plain, undecorated, without_comments
+from apm_tui.adapters.apm.names import identity
 from apm_tui.adapters.apm.stage_labels import STAGE_ID, stage_list
+from apm_tui.adapters.apm.statuses import meaning
 from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, TASK_WORDS, words
 from apm_tui.core.text import natural
 
@@ -21,14 +23,31 @@ _ASIDE = (
     r"|(?:independent(?:ly)?|parallel|concurrent(?:ly)?) (?:of|with|to|from)\b|see also|no dependency on"
     r"|does(?: not|n't) (?:depend|need|require))"
 )
+_BREAK = r"[,;.，、；。\n—–]| - | and "
+_ALL = r"(?i)\b(?:all|every|entire|whole|tod[ao]s?|alle|toutes)\b|全部|所有"
+# Words around a Stage's number that leave it the whole Stage.
+_FILLERS = {*TASK_WORDS, "s", "of", "the", "in", "from", "by", "is", "must", "be", "after", "requires"} | {
+    *("plus", "completion", "outputs", "deliverables", "e", "y", "und", "et", "de", "do", "aus")
+}
+_LEADS_TO_A_TASK = ("also", "and", "plus", "then", "after", "needs", "requires", "agent", "worker")
 _EARLIER = r"(?i)\ball (?:the )?(?:previous|prior|preceding|earlier|other) (tasks|stages)\b"
 
 
 class Dependencies:
     """Reads fields against one project's Tasks."""
 
-    def __init__(self, stages: Mapping[str, str], planned: Mapping[str, str]) -> None:
-        """Both give Stages by Task id: `stages` for every Task, `planned` for those of the Plan."""
+    def __init__(
+        self,
+        stages: Mapping[str, str],
+        planned: Mapping[str, str],
+        agents: Mapping[str, Sequence[str]],
+        *,
+        in_phases: bool = False,
+    ) -> None:
+        """`stages` gives every Task's Stage; `planned` and `agents` are of the Plan's Tasks."""
+        self._agents = agents
+        # In a Plan of Stages, a phase is something larger.
+        self._stage_words = f"{STAGE_WORDS}|{PHASE_WORDS}" if in_phases else STAGE_WORDS
         self._stages = stages
         self._known = {id_key(task): task for task in stages}
         self._order = sorted(planned, key=lambda task: (natural(planned[task]), natural(task)))
@@ -60,10 +79,10 @@ class Dependencies:
             text = "\n".join(re.split(_ASIDE, clause, maxsplit=1)[0] for clause in clauses)
         if "/" in text:
             text = re.sub(r"(?<=[0-9])/(?=T?[0-9]{1,5}\.[0-9])", ", ", text)
-        found = list(self._ids(text))
+        found = list(self._ids(text, self._stages.get(task, "")))
         return found + [one for one in self._whole_stages(task, text, found) if one != task]
 
-    def _ids(self, text: str) -> Iterator[str]:
+    def _ids(self, text: str, stage: str) -> Iterator[str]:
         previous, end = "", 0
         for mention in mentions(text):
             gap, end = text[end : mention.start()], mention.end()
@@ -71,7 +90,9 @@ class Dependencies:
             task = self._known.get(key) or self._known.get(key.partition("-")[0])
             if "tage" in gap[-8:] and gap.rstrip().lower().endswith("stage"):
                 task = None
-            elif task and not _is_version(gap):
+            elif task and (
+                gap.endswith("Task ") or not self._is_other_number(task, stage, gap, mention.start())
+            ):
                 if previous and gap != ", " and _is_range(gap):
                     yield from self._between(previous, task)
             elif _announces_task(gap) or mention[0].startswith("T"):
@@ -81,6 +102,12 @@ class Dependencies:
             if task:
                 yield task
             previous = task or ""
+
+    def _is_other_number(self, task: str, stage: str, gap: str, start: int) -> bool:
+        """In prose, a version is no Task, and nor is the number of a later Stage's Task."""
+        in_prose = gap.endswith(" ") and not _announces_task(gap)
+        is_later = in_prose and natural(self._stages[task]) > natural(stage)
+        return is_later or _is_version(gap, first=len(gap) == start)
 
     def _between(self, first: str, last: str) -> list[str]:
         if first not in self._places or last not in self._places:
@@ -95,19 +122,34 @@ class Dependencies:
             if not re.search(r"(?i)stage [0-9]", text):
                 yield from self._implied(self._order, start, end)
         pointed = {self._stages.get(one) for one in named}
-        for found in re.finditer(rf"(?i)(?:{STAGE_WORDS}|{PHASE_WORDS}) ?({STAGE_ID})", text):
+        own = natural(self._stages.get(task, ""))
+        for found in re.finditer(rf"(?i)(?:{self._stage_words}) ?({STAGE_ID})", text):
             if self.cut_short:
                 return
-            around = words(text[max(0, found.start() - 20) : found.end() + 12])
-            for stage in stage_list(found[1], text[found.end() : found.end() + 80])[0]:
-                # `Task 1.2 from Stage 1` means that one Task.
-                if stage not in pointed or "all" in around:
-                    members = self._members.get(stage, [])
-                    yield from self._implied(members, 0, len(members))
+            stages, after = stage_list(found[1], text[found.end() : found.end() + 80])
+            before = text[max(0, found.start() - 40) : found.start()]
+            around = f"{re.split(_BREAK, before)[-1]} {re.split(_BREAK, after)[0]}"
+            every = re.search(_ALL, around)
+            described = " ".join(word for word in words(re.sub(_ALL, "", around)) if not _is_filler(word))
+            if named and described and not every:
+                continue  # beside named Tasks, `reuses the Stage 1 harness` is a remark
+            for stage in stages:
+                # `Task 1.2 from Stage 1` means that one Task, and no Task waits for a later Stage.
+                wanted = natural(stage) <= own and (stage not in pointed or every)
+                members = self._members.get(stage, []) if wanted else []
+                yield from self._narrowed(self._implied(members, 0, len(members)), identity(described))
+
+    def _narrowed(self, tasks: list[str], worker: str) -> list[str]:
+        """`Stage 1's API Tasks` are the API Agent's. Any other description leaves the whole Stage."""
+        return [one for one in tasks if worker and worker in map(identity, self._agents[one])] or tasks
 
     def _implied(self, tasks: list[str], start: int, end: int) -> list[str]:
         self._allowance -= max(1, end - start)
         return [] if self.cut_short else tasks[start:end]
+
+
+def _is_filler(word: str) -> bool:
+    return word in _FILLERS or meaning(word) in ("complete", "closed")
 
 
 def _is_none(text: str) -> bool:
@@ -123,8 +165,13 @@ def _announces_task(gap: str) -> bool:
     return gap.endswith(TASK_WORDS) or gap.strip("-*\n ") in ("", ",", ";", "and", ", and", "、")
 
 
-def _is_version(gap: str) -> bool:
-    return gap[-12:].lower().rstrip().endswith(("version", "python", "section", "spec", "§", "release"))
+def _is_version(gap: str, *, first: bool) -> bool:
+    """`section 3.2`, or `Tailwind 4.1` later in the field, though a Task has that number."""
+    gap = gap[-24:].rstrip(" ")
+    if gap.lower().endswith(("version", "python", "section", "spec", "§", "release", "figure", "chapter")):
+        return True
+    name = None if first or gap.lower().endswith(TASK_WORDS) else re.search(r"\b[A-Z][A-Za-z.]+$", gap)
+    return bool(name and name[0].lower() not in _LEADS_TO_A_TASK)
 
 
 def _is_range(gap: str) -> bool:

@@ -10,7 +10,7 @@ from apm_tui.adapters.apm.dependencies import MAX_IMPLIED
 from apm_tui.adapters.apm.ids import id_key, mentions
 from apm_tui.adapters.apm.names import identity, inside
 from apm_tui.adapters.apm.plan import Plan
-from apm_tui.adapters.apm.project import OPEN, Outline, Project
+from apm_tui.adapters.apm.project import Outline, Project, is_open
 from apm_tui.core.graph import cycles
 from apm_tui.core.model import MANAGER, USER, Message, Problem
 from apm_tui.core.text import listed, natural, plural
@@ -79,7 +79,7 @@ def _tracker_faults(path: str, project: Project, shape: Outline) -> Iterator[Pro
         elif _reassigned(planned.agents, task.agent):
             text = f"Task {task.id} is {task.agent}'s here, but {planned.agents[0]}'s in the Plan"
             yield Problem(path, row.line, text)
-        if task.status in OPEN and project.stages[task.stage].complete:
+        if is_open(task) and project.stages[task.stage].complete:
             yield Problem(
                 path, row.line, f"Task {task.id} is {task.status}, but its Stage is marked complete"
             )

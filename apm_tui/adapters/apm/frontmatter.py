@@ -28,7 +28,7 @@ def split(text: str) -> Front:
         raise Unreadable(f"has {count:,} lines; the limit is {MAX_LINES:,}")
     if "\x1b" in text:
         text = re.sub("\x1b\\[[0-9;]{0,40}m", "", text)  # colours pasted from a terminal
-    lines = text.split("\n")
+    lines = text.replace("\xa0", " ").replace("\u202f", " ").split("\n")
     start, wrapper = _start(lines)
     fenced = start < len(lines) and _is_rule(lines[start])
     first = start + fenced
@@ -54,7 +54,11 @@ def _start(lines: list[str]) -> tuple[int, str]:
         return 0, ""
     if len(filled) > 2 and lines[filled[0]].startswith(("# ", "<!--")):
         opener, key = lines[filled[1]], _KEY.match(lines[filled[2]])
-        if (_is_rule(opener) or opener.startswith("```y")) and key and key[0].startswith(_OPENERS):
+        if (
+            (_is_rule(opener) or opener.startswith("```y"))
+            and key
+            and key[0].lstrip("# ").startswith(_OPENERS)
+        ):
             filled = filled[1:]
     line = lines[filled[0]].strip()
     if line.startswith("```") and line.lstrip("`").lower() in ("", "yaml", "yml", "markdown", "md"):

@@ -1,6 +1,5 @@
 """What APM's installer left: the variant, the names of the commands and their prefix."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from apm_tui.adapters.apm.names import slug
 from apm_tui.adapters.apm.tracker import Tracker
 from apm_tui.core.model import Fact
 from apm_tui.system.files import Unreadable
+from apm_tui.system.json_text import load_json
 
 AUTO, SEMI = "apm-auto", "apm-semi"
 
@@ -56,11 +56,7 @@ class Install(NamedTuple):
 
 
 def parse_metadata(text: str) -> Metadata:
-    try:
-        loaded = json.loads(text or "{}")
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", "it nests too deep or holds too long a number")
-        raise Unreadable(f"is not valid JSON: {cause}", getattr(error, "lineno", None)) from error
+    loaded = load_json(text or "{}")
     if not isinstance(loaded, dict):
         raise Unreadable("is not a JSON object")
     installed = loaded.get("installedFiles")

@@ -8,9 +8,9 @@ from apm_tui.adapters.apm import frontmatter
 from apm_tui.adapters.apm.ids import after_task_word, leading_id, leading_ids, mentions, unpadded
 from apm_tui.adapters.apm.markdown import (
     Section,
-    field,
     fields,
     first_fields,
+    is_bullet,
     plain,
     prose_lines,
     sections,
@@ -18,28 +18,18 @@ from apm_tui.adapters.apm.markdown import (
 )
 from apm_tui.adapters.apm.memory import log_name
 from apm_tui.adapters.apm.names import agent_slugs, is_nothing, ref
+from apm_tui.adapters.apm.notices import is_idle
 from apm_tui.adapters.apm.stage_labels import stage_number
-from apm_tui.adapters.apm.statuses import meaning
+from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, outcome_of
+from apm_tui.adapters.apm.tables import Tables
 from apm_tui.adapters.apm.vocabulary import role, words
 from apm_tui.core.model import MANAGER, USER, WorkRef
 from apm_tui.core.text import digest
 
-_IDLE = (
-    r"(?i)\W{0,9}(?:there (?:is|are) |you have |you are |currently |(?:this )?bus (?:is )?)?"
-    r"(?:no (?:(?:open|active|pending|current|new|further|more|outstanding) ){0,3}"
-    r"(?:task|assignment|report|message|work|handoff)s?"
-    r"(?= ?[^\w ]|$| (?:is|are|for|at|yet|right|now|assigned|pending|dispatched|queued|currently|until)\b)"
-    r"|nothing (?:to do|to report|assigned|pending)|sit tight|(?:a?wait(?:ing)?) (?:for )?(?:the |your |a )?"
-    r"(?:next |new )?(?:task|assignment|dispatch)(?!s? [0-9])|"
-    r"(?:idle|empty|cleared|(?:on )?stand(?:ing)? ?by)"
-    r"(?= ?[^\w ]|$| until| by| for)|(?:sin|sem|nenhuma|ninguna) (?:tarea|tarefa)|keine aufgabe"
-    r"|aucune tâche|暂无任务|无任务|タスクなし)"
-)
 _FOLLOW_UP = r"(?i)follow.?up|\bretry\b|seguimiento|acompanhamento|后续|跟进|フォローアップ"
 _SUCCESSION = r"(?i)handoff-[0-9]|handoff (?:prompt|log)|tak(?:e|ing) over|incoming|outgoing|instance [0-9]"
 # In a heading, an id after one of these words is the message's own.
 _ANNOUNCING = ("report", "prompt", "dispatch", "log", "batch", "up", "assignment")
-_LONGEST_NOTICE = 2000
 
 
 class Item(NamedTuple):
@@ -80,7 +70,9 @@ def parse_letter(text: str) -> Letter | None:
     )
     named = {item.task for item in declared}
     items = declared + [item for item in headed if item.task not in named]
-    items = items or _mentioned(keys, lines, parts, stage)
+    listed = _listed(lines, stage) if is_batch or len(items) > 1 else {}
+    items = [item._replace(status=item.status or listed.get(item.task, "")) for item in items]
+    items = items or [Item(*pair) for pair in listed.items()] or _mentioned(keys, lines, parts, stage)
     items = _completed(items, keys, lines, parts)
     return Letter(
         tuple({item.task: item for item in items}.values()),
@@ -98,7 +90,7 @@ def parse_letter(text: str) -> Letter | None:
         front.body.strip("\n"),
         _work(keys, lines, parts),
         digest(text),
-        _is_idle(keys, bool(declared), lines, parts),
+        is_idle(keys, bool(declared), lines, parts),
         bool(re.search(_FOLLOW_UP, " ".join([heading[:200], *(item.log_path for item in items[:9])]))),
         "status" in front.keys and not re.search(_SUCCESSION, text),
     )
@@ -115,12 +107,22 @@ def header_keys(front: frontmatter.Front, lines: Sequence[str], parts: Sequence[
     end = next((part.start for part in parts[1:] if part.level > 1), len(lines))
     told = first_fields(lines[: min(end, 40)])
     for part in parts:
-        if "status" not in told and part.level <= 2:
+        if "status" not in told and part.level <= max(2, parts[0].level + 1):
             told |= {name: value for name, value in fields(part.title) if name == "status"}
             if role(part.title) == "status":
                 told["status"] = next(filter(str.strip, lines[part.start + 1 : part.end]), "")
+    if "status" not in told and (stated := _opening_status(lines)):
+        told["status"] = stated
     keys = told | _by_role(front.keys)
     return keys | {"status": status} if (status := _status(keys)) else keys
+
+
+def _opening_status(lines: Sequence[str]) -> str:
+    """The end of a first line such as `Task 2.1 — Status: Failed` or `Task 2.1 Report (Partial)`."""
+    opening = plain(next(filter(str.strip, lines), "")[:300])
+    *before, last = re.split(r"[:：(—–]| - ", opening)
+    announced = any(role(word) == "status" or word == "report" for word in words(" ".join(before)))
+    return last.strip(" )") if announced and is_only_a_status(last) and outcome_of(last) else ""
 
 
 def _status(keys: frontmatter.Keys) -> str:
@@ -180,6 +182,22 @@ def _mentioned(
     return []
 
 
+def _listed(lines: Sequence[str], stage: str) -> dict[str, str]:
+    """A batch's statuses by Task, from a table or from bullets such as `- Task 2.1: Success`."""
+    tables, found = Tables(lines), {}
+    for place, line in enumerate(lines):
+        if row := tables.row(place):
+            task, status = leading_id(plain(row.get("id") or row.get("task", "")), stage)[0], _status(row)
+        elif is_bullet(line):
+            task, rest = leading_id(undecorated(plain(line[:400])))
+            status = next(filter(is_only_a_status, re.split(r"[:(),.—–]| - ", rest)), "").strip()
+        else:
+            continue
+        if task and meaning(status) and task not in found:
+            found[task] = status
+    return found
+
+
 def _completed(
     items: list[Item], keys: frontmatter.Keys, lines: Sequence[str], parts: Sequence[Section]
 ) -> list[Item]:
@@ -212,29 +230,3 @@ def _work(keys: frontmatter.Keys, lines: Sequence[str], parts: Sequence[Section]
         ref(told.get("branch", "")) or ref(branch[1] if branch else ""),
         worktree[0] if worktree else ref(told.get("worktree", "")),
     )
-
-
-def _is_idle(keys: frontmatter.Keys, declared: bool, lines: Sequence[str], parts: Sequence[Section]) -> bool:
-    """A real message that passed for a notice would be lost, so any sign of work outweighs idle words."""
-    labels = [part.title for part in parts] + [field(line)[0] or line for line in lines[:60]]
-    if any(role(label) in ("objective", "validation", "output") for label in labels):
-        return False
-    status = meaning(keys.get("status", ""))
-    if status == "idle":
-        return True
-    if declared or status in ("success", "partial", "failed") or sum(map(len, lines)) > _LONGEST_NOTICE:
-        return False
-    title = parts[0].title if parts else ""
-    said = [line for line in lines if words(line) and not line.startswith("#")]
-    # A file that is headed as the bus itself holds a message only if it goes on to give one.
-    as_bus = "bus" in words(title)[:3] and not mentions(title)
-    if not said and not keys:
-        return as_bus or not title or bool(re.match(_IDLE, title))
-    if as_bus:
-        clauses = [clause for line in (title, *said) for clause in re.split(r"[.:;,(—–] ?| - | and ", line)]
-    elif mentions(title) or status == "complete" or "handoff" in title.lower() or sum(map(len, said)) > 400:
-        clauses = []
-    else:
-        opening = next((line for line in said if not role(field(line)[0])), "")
-        clauses = [*re.split(r"[:(—–]| - ", title), keys.get("status", ""), keys.get("task", ""), opening]
-    return any(re.match(_IDLE, plain(clause)) for clause in clauses)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from apm_tui.adapters.apm.vocabulary import LONGEST_LABEL, role
 
 _FIELD = re.compile(rf"[ \t>]{{0,16}}(?:[-*+•][ \t]{{1,4}})?([^:：|]{{1,{LONGEST_LABEL}}})[:：](?:\*\*|__)?")
+# Code is matched so that it is passed over; `snake_case` and `__init__.py` are no emphasis either.
+_UNDERSCORED = r"`[^`]*`|(?<![\w\\/])(__?)([^\s_][^_]*)(?<![\s\\])\1(?!\.?\w)"
 _BULLETS = ("- ", "* ", "+ ", "• ", "-\t", "*\t", "+\t")
 _OPENING, _CLOSING = "(（[【", ")）]】"
 
@@ -67,9 +69,11 @@ def plain(text: str) -> str:
     """Without emphasis, code marks and link targets."""
     if "](" in text:
         text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
+    if "_" in text:
+        text = re.sub(_UNDERSCORED, lambda found: found[2] or found[0], text)
     if "\\" in text:
         text = re.sub(r"\\([-_*.|#&\[\]()])", r"\1", text)
-    text = text.replace("**", "").replace("`", "").replace("~~", "").replace("\xa0", " ").strip("* \t")
+    text = text.replace("**", "").replace("`", "").replace("~~", "").strip("* \t")
     return text.strip("_") if text.startswith("_") and text.endswith("_") else text
 
 

@@ -11,9 +11,9 @@ from apm_tui.adapters.apm.letter import Letter
 from apm_tui.adapters.apm.markdown import plain
 from apm_tui.adapters.apm.memory import modified
 from apm_tui.adapters.apm.names import identity, inside
-from apm_tui.adapters.apm.project import Project
+from apm_tui.adapters.apm.project import Project, is_open
 from apm_tui.adapters.apm.roster import is_outsider
-from apm_tui.adapters.apm.statuses import WORST_FIRST, meaning, outcome_of
+from apm_tui.adapters.apm.statuses import WORST_FIRST, is_only_a_status, meaning, outcome_of
 from apm_tui.adapters.apm.task_log import parse_log
 from apm_tui.core.model import MANAGER, Kind, Message, Outcome, Route
 from apm_tui.core.text import digest, listed, one_line
@@ -159,12 +159,28 @@ class Messages:
             return self._finished(post) if post.letter.is_note else ""
         if finished := self._finished(post):
             return finished
+        said = post.letter.status
+        if (
+            kind == "task"
+            and meaning(said) == "complete"
+            and is_only_a_status(said)
+            and not post.letter.follow_up
+        ):
+            return "it is marked as done"
         prompt, report = box.live("task"), box.live("report")
         if not prompt or not report or self._finished(prompt):
             return ""
-        if _supersedes(prompt, report):
+        if self._supersedes(prompt, report):
             return "the Manager has written a newer prompt" if kind == "report" else ""
         return "its report is already written" if kind == "task" and _answers(report, prompt) else ""
+
+    def _supersedes(self, prompt: Post, report: Post) -> bool:
+        if _tasks(prompt) & _tasks(report):
+            return _retries(prompt, report)
+        # A prompt for other work shows no review while the Tracker has the reported Task Active.
+        reported = (self._project.task(item.task) for item in report.letter.items)
+        awaited = any(task and task.status == "active" and is_open(task) for task in reported)
+        return not awaited and prompt.modified - report.modified > _AT_ONCE
 
     def _finished(self, post: Post) -> str:
         """A batch's Tasks that were never started wait for a new prompt, not for this report."""
@@ -192,14 +208,14 @@ def _tasks(post: Post) -> set[str]:
     return {id_key(item.task) for item in post.letter.items}
 
 
-def _supersedes(prompt: Post, report: Post) -> bool:
+def _retries(prompt: Post, report: Post) -> bool:
     """A copy or a checkout gives both files one time, or nearly. Then their content decides."""
     lead = prompt.modified - report.modified
-    if lead < 0 or lead > _AT_ONCE or not _tasks(prompt) & _tasks(report):
+    if abs(lead) > _AT_ONCE:
         return lead > 0
     fell_short = any(outcome_of(item.status) in ("partial", "failed") for item in report.letter.items)
     if lead:
-        return prompt.letter.follow_up or fell_short
+        return lead > 0 and (prompt.letter.follow_up or fell_short)
     logs = {item.log_path for item in report.letter.items}
     new_log = any(item.log_path not in logs for item in prompt.letter.items if "follow" in item.log_path)
     return prompt.letter.follow_up and (new_log or (fell_short and not report.letter.follow_up))
@@ -208,4 +224,4 @@ def _supersedes(prompt: Post, report: Post) -> bool:
 def _answers(report: Post, prompt: Post) -> bool:
     if _tasks(prompt) or _tasks(report):
         return bool(_tasks(prompt) & _tasks(report))
-    return report.modified > prompt.modified
+    return report.modified - prompt.modified > _AT_ONCE

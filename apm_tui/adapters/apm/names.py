@@ -46,8 +46,10 @@ def _agent_slugs(text: str) -> tuple[str, ...]:
     if is_nothing(name):
         return ()
     parts = [slug(part) for part in re.split(r",|\+|&|/|→|->| and | y | e | und | et |、|和", name)]
+    if "→" in name or "->" in name:  # handed on: the last one has it now
+        return tuple(filter(sounds_like_agent, parts[::-1])) or tuple(filter(None, parts[::-1]))
     if len(parts) > 1 and (", " in name or all(map(sounds_like_agent, parts))):
-        return tuple(filter(None, parts[::-1] if "→" in name or "->" in name else parts))
+        return tuple(filter(None, parts))
     return (slug(name),)
 
 

@@ -14,7 +14,6 @@ from apm_tui.adapters.apm.vocabulary import words
 from apm_tui.core.model import MANAGER, USER, Message, Stage, Task, TaskStatus, WorkRef
 from apm_tui.core.text import natural
 
-OPEN: tuple[TaskStatus, ...] = ("active", "ready", "waiting")
 _NO_WORK = WorkRef()
 
 
@@ -48,11 +47,16 @@ class Project(NamedTuple):
     def finished(self, identifier: str) -> str:
         """Why a Task needs nothing more; empty if it does. An open row outweighs its Stage's line."""
         task, stage = self.task(identifier), self.stages.get(self.stage_of(identifier))
-        if task and task.status in OPEN:
+        if task and is_open(task):
             return ""
         if stage and stage.complete:
             return f"Stage {stage.id} is complete"
         return f"Task {task.id} is Done" if task and task.status == "done" else ""
+
+
+def is_open(task: Task) -> bool:
+    """Even in a closed Stage. Not so `Partial`: the Manager read that report, and closed the Stage on it."""
+    return task.status in ("active", "ready", "waiting") and meaning(task.label) != "partial"
 
 
 def unplanned(plan: Plan, tracker: Tracker) -> tuple[tuple[str, str], ...]:
@@ -64,7 +68,9 @@ def unplanned(plan: Plan, tracker: Tracker) -> tuple[tuple[str, str], ...]:
 def outline(plan: Plan, extra: tuple[tuple[str, str], ...]) -> Outline:
     planned = {task.id: task.stage for task in plan.tasks}
     stages = planned | dict(extra)
-    reader = Dependencies(stages, planned)
+    reader = Dependencies(
+        stages, planned, {task.id: task.agents for task in plan.tasks}, in_phases=plan.in_phases
+    )
     deps = {task.id: reader.of(task.id, task.dependencies) for task in plan.tasks}
     places = {stage: place for place, stage in enumerate(sorted(set(stages.values()), key=natural))}
     order = sorted(stages, key=lambda task: (places[stages[task]], natural(task)))
@@ -138,7 +144,8 @@ def _is_complete(stage: str, plan: Plan, tracker: Tracker) -> bool:
 def _agent(plan: Plan, planned: PlanTask | None, row: TrackerRow | None) -> str | None:
     """The Tracker says who has the Task now; the Plan, who was meant to."""
     if row and row.agents:
-        return plan.aliases.get(row.agents[0], row.agents[0])
+        name = plan.aliases.get(row.agents[0], row.agents[0])
+        return f"{name}-agent" if planned and f"{name}-agent" in planned.agents else name
     return planned.agents[0] if planned and planned.agents else None
 
 

@@ -1,6 +1,7 @@
 """Lines that name a Stage: `**Stage 2:** Complete`, `## Stage 2: Checkout`, `第二阶段`."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from apm_tui.adapters.apm.ids import THROUGH, mentions, unpadded
@@ -12,7 +13,7 @@ STAGE_ID = r"[0-9]{1,5}(?:\.[0-9]{1,2})?(?:[A-Za-z](?![A-Za-z]))?(?![0-9])"
 _LABEL = re.compile(rf"(?:({STAGE_WORDS})|{PHASE_WORDS})[ \t\xa0_-]?({STAGE_ID})", re.IGNORECASE)
 _NUMERALS = "一二三四五六七八九十"
 # After these, `Complete` is an order or a condition.
-_NOT_YET = ("the", "a", "an", "when", "once", "if", "after", "only", "criteria")
+_NOT_YET = ("the", "a", "an", "when", "once", "if", "only", "criteria")
 _MOST_IN_A_RANGE = 200
 
 
@@ -24,6 +25,31 @@ class StageLabel(NamedTuple):
     @property
     def name(self) -> str:
         return plain(self.rest).lstrip(":：.-–— \t")
+
+    @property
+    def round(self) -> int:
+        """Which Plan `Stage 1 (Phase 2)` belongs to, where a second one numbers its Stages afresh."""
+        found = re.match(rf"(?i) ?\((?:{PHASE_WORDS}|round|plan|session|cycle) ([0-9]{{1,3}})\)", self.rest)
+        return int(found[1]) if found else 0
+
+
+class StageLine(NamedTuple):
+    complete: bool | None  # None where the line gives no status
+    text: str
+    line: int
+
+
+def current_lines(rounds: Mapping[int, Mapping[str, StageLine]]) -> dict[str, StageLine]:
+    """The latest Plan's Stage lines. An earlier Plan's count too, unless its numbers were used again."""
+    stages: dict[str, StageLine] = {}
+    for number in sorted(filter(None, rounds), reverse=True):
+        if not stages.keys().isdisjoint(rounds[number]):
+            break
+        stages |= rounds[number]
+    for stage, said in rounds.get(0, {}).items():
+        if stage not in stages or (said.complete is not None and said.line > stages[stage].line):
+            stages[stage] = said
+    return stages
 
 
 def stage_label(line: str) -> StageLabel | None:
@@ -75,11 +101,13 @@ def label_status(rest: str) -> bool | None:
     end = re.search(r"[:：]?\*\*[:：]?" if rest.count("**") % 2 else "[:：]", rest)
     if end and words(after := rest[end.end() :]) and (said := says_complete(after)) is not None:
         return said
+    # Neither `(was: Complete)` nor `(done: 2.1)` is the Stage's status now.
+    rest = re.sub(r"(?i)\b(?:was|previously|formerly)\b[^()]*|\w+(?=: (?:tasks? |T)?[0-9]+\.[0-9])", "", rest)
     for part in re.split(r"\*\*| - |[–—:：()（）\[\]|,;]|(?=✅)", rest):
+        if mentions(part) or re.search(r"(?<![0-9/])([0-9]+) ?/ ?(?!\1\b)[0-9]+\b(?!/)", part):
+            break
         if is_only_a_status(part) or part.strip() == "✅":
             return says_complete(part)
-        if mentions(part):
-            break
     return None
 
 

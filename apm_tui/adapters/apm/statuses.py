@@ -1,5 +1,6 @@
 """What a status means. Only its first words count, since essays follow them."""
 
+import re
 from functools import lru_cache
 
 from apm_tui.adapters.apm.vocabulary import words
@@ -23,7 +24,8 @@ _PHRASES = {
     "|started|working|ongoing|underway|reopened|in review|under review|ready for review|activo|activa"
     "|en curso|en progreso|ativo|ativa|em andamento|em curso|em progresso|em execução|despachado|despachada"
     "|aktiv|in arbeit|in bearbeitung|actif|en cours|attivo|in corso|в работе|активна|进行中|進行中|执行中"
-    "|已派发|已分派|作業中|実行中|진행|🔄|🚧",
+    "|已派发|已分派|作業中|実行中|진행|🔄|🚧|ready to merge|ready for merge|pending review|pending merge"
+    "|follow up active|follow up dispatched|follow up sent",
     "ready": "ready|unblocked|listo|lista|pronto|pronta|bereit|prêt|prête|готова|就绪|已就绪|準備完了|준비",
     "waiting": "waiting|wait|waits|blocked|awaiting|esperando|en espera|bloqueado|bloqueada|aguardando"
     "|aguarda|em espera|wartend|wartet|blockiert|en attente|bloqué|bloquée|in attesa|ожидает|ожидание|等待"
@@ -62,7 +64,7 @@ def meaning(status: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _meaning(status: str) -> str:
-    first = words(status)[:3]
+    first = words(re.sub(r"^:[a-z_]+:", "", status))[:3]  # an emoji by its name
     if not first:
         return _MEANINGS.get(status.lstrip("*_` ")[:1], "")
     openings = [" ".join(first[:count]) for count in (3, 2, 1)]
@@ -76,8 +78,11 @@ def is_only_a_status(text: str) -> bool:
     return " ".join(word for word in words(text) if not word.isdigit() and word != "on") in _MEANINGS
 
 
+@lru_cache(maxsize=1024)
 def task_status(status: str) -> TaskStatus:
-    return _TASK_STATUSES.get(meaning(status), "unknown")
+    """`Done (Partial, accepted)` is done: what follows a break is the Manager's remark."""
+    head = re.split(r"[(（\[,;.—–]| - |(?<=\w): ", status[:_ENOUGH])[0]
+    return _TASK_STATUSES.get(meaning(head) or meaning(status), "unknown")
 
 
 def outcome_of(status: str) -> Outcome | None:

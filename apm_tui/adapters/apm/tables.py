@@ -11,6 +11,7 @@ from apm_tui.adapters.apm.vocabulary import role, words
 
 Row = dict[str, str]
 FIRST = "first"  # the first cell, whatever its header
+SECOND_AGENT = "second agent"  # as in `Worker | Role | Agent`
 
 
 class Tables:
@@ -57,6 +58,8 @@ class Tables:
     def _take_header(self, roles: Sequence[str]) -> None:
         self._width = len(roles)
         self._columns = {name: place for place, name in reversed(list(enumerate(roles))) if name}
+        if roles.count("agent") > 1:
+            self._columns[SECOND_AGENT] = roles.index("agent", self._columns["agent"] + 1)
 
     def _by_role(self, cells: list[str], split: int, extra: int) -> Row:
         cells = cells + [""] * min(self._width - len(cells), 64)
@@ -77,6 +80,9 @@ def _column_role(header: str) -> str:
     """`Current Status` and `Branch or PR` name their columns too, but `Current Tasks` defines none."""
     if known := role(header):
         return known
+    # Chinese and Japanese join a header's words, and the last says what it is: `当前状态`.
+    if not header.isascii() and (joined := role(plain(header)[-2:])) in ("id", "title", "status", "branch"):
+        return joined
     named = (role(word) for word in words(header[:80]))
     found = next((one for one in named if one in ("status", "agent", "branch", "dependencies")), "")
     return "" if found == "branch" and "conven" in header.lower() else found

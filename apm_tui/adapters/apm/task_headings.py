@@ -5,9 +5,15 @@ from collections.abc import Collection
 
 from apm_tui.adapters.apm.markdown import without_comments
 from apm_tui.adapters.apm.names import agent_slugs, identity, sounds_like_agent
+from apm_tui.adapters.apm.statuses import meaning
+from apm_tui.adapters.apm.vocabulary import words
 
-_WITHDRAWN = ("withdrawn", "cancelled", "canceled", "dropped", "removed", "descoped", "cancelada", "retirada")
-_DASH = re.compile(r" (?:--?|[–—|]) |—{1,2}")
+_WITHDRAWN = (
+    *("withdrawn", "cancelled", "canceled", "dropped", "removed", "descoped", "superseded", "abandoned"),
+    *("cancelada", "retirada", "已取消"),
+)
+# Full-width punctuation carries its own space.
+_DASH = re.compile(r"(?: |(?<=[）】」。]))(?:--?|[–—|]) |—{1,2}|－")
 
 
 def split_agent(title: str, agents: tuple[str, ...], known: Collection[str]) -> tuple[str, tuple[str, ...]]:
@@ -23,7 +29,7 @@ def split_agent(title: str, agents: tuple[str, ...], known: Collection[str]) -> 
         if is_worker(names := agent_slugs(title[dash.end() :])):
             return title[: dash.start()].strip(), names
     before, bracket, tail = title.replace("[", "(").replace("（", "(").rpartition("(")
-    if bracket and is_worker(names := agent_slugs(tail.rstrip(")]）"))):
+    if bracket and is_worker(names := agent_slugs(re.split(r"[)\]）]", tail)[0])):
         return title[: len(before)].strip(), names
     if dashes and not agents:
         tail = without_comments(title[dashes[0].end() :]).strip()
@@ -31,6 +37,10 @@ def split_agent(title: str, agents: tuple[str, ...], known: Collection[str]) -> 
         if is_name and len(tail.split()) <= 3 and not is_withdrawn(tail):
             return title[: dashes[0].start()].strip(), agent_slugs(tail)
     return title, agents
+
+
+def is_finished(title: str) -> bool:
+    return any(meaning(word) == "complete" for word in words(title[:400]))
 
 
 def is_withdrawn(title: str) -> bool:

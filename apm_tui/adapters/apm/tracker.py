@@ -15,10 +15,12 @@ from apm_tui.adapters.apm.markdown import (
     undecorated,
     unstruck,
 )
-from apm_tui.adapters.apm.names import agent_slugs, is_nothing, ref
+from apm_tui.adapters.apm.names import agent_slugs, ref
 from apm_tui.adapters.apm.plan import project_title
 from apm_tui.adapters.apm.stage_labels import (
     StageLabel,
+    StageLine,
+    current_lines,
     label_status,
     says_complete,
     stage_label,
@@ -32,6 +34,7 @@ from apm_tui.core.model import Repository, TaskStatus, WorkRef
 _TEMPLATE_COLUMNS = ("task", "status", "agent", "branch")
 _UNSTARTED = r"(?i)uninitiali|not (?:yet )?(?:initiali|initiated|started)|n[ãa]o inici|sin inici|未初始化"
 _REMARK = r" (?:(?!status)[a-z]|Review|Note|Plan|Dispatch|Verif|Gate|Merge)"
+_A_TIME = r"(?i)true$|(?:[a-z]{3,9},? ){0,2}[0-9]{1,4}(?:[-/., 年]|[0-9]{4}|$)"
 _LONGEST_LABEL = 200
 
 
@@ -43,12 +46,6 @@ class TrackerRow(NamedTuple):
     label: str
     agents: tuple[str, ...]
     work: WorkRef
-    line: int
-
-
-class StageLine(NamedTuple):
-    complete: bool | None  # None where the line gives no status
-    text: str
     line: int
 
 
@@ -86,7 +83,8 @@ class _Reader:
         self.rows: dict[str, TrackerRow] = {}
         self.ranks: dict[str, tuple[bool, ...]] = {}
         self.contradicted: list[TrackerRow] = []
-        self.stages: dict[str, StageLine] = {}
+        self.rounds: dict[int, dict[str, StageLine]] = {}  # Stage lines by their Plan's number, or 0
+        self.round, self.round_level = 0, 0  # under a heading such as `### Phase 2`
         self.phases: dict[str, StageLine] = {}
         self.summary: dict[str, StageLine] = {}
         self.noted: dict[str, StageLine] = {}  # closed in the template's own words, but under Notes
@@ -105,14 +103,14 @@ class _Reader:
                 self._read(place, line, tables)
             if self.notes_level:
                 notes.append(written)
-        stages = self.noted | (self.stages or self.phases)
+        stages = self.noted | (current_lines(self.rounds) or self.phases)
         for stage, summed in self.summary.items():
             if stage not in stages or stages[stage].complete is None:
                 stages[stage] = summed
         completed_at = self.front.keys.get("completed_at", "")
         return Tracker(
             project_title(self.front.keys),
-            "" if is_nothing(completed_at) or completed_at.lower() == "false" else completed_at,
+            completed_at if re.match(_A_TIME, completed_at) else "",
             bool(self.front.keys),
             self.rows,
             stages,
@@ -133,6 +131,10 @@ class _Reader:
                 self.notes_level = level
             self.stage = "" if level <= 2 else self.stage
         label = None if line[0] == "|" else stage_label(line)
+        if level and label and label.is_phase and label.ids[0].isdigit():
+            self.round, self.round_level = int(label.ids[0]), level
+        elif 0 < level <= self.round_level:
+            self.round, self.round_level = 0, 0
         if label and (not self.notes_level or self._heads_table(place)):
             if level or "**" in line[:8] or label.rest.lstrip()[:1] in tuple(":：(-–—"):
                 self._stage(place, label)
@@ -146,10 +148,11 @@ class _Reader:
 
     def _heads_table(self, place: int) -> bool:
         """Notes talk about Stages. Only a Stage with a table was appended below them."""
-        return next(filter(str.strip, self.lines[place + 1 : place + 3]), "").startswith("|")
+        following = next(filter(str.strip, self.lines[place + 1 : place + 3]), "")
+        return following.startswith("|") and not is_bullet(self.lines[place])
 
     def _stage(self, place: int, label: StageLabel, complete: bool | None = None) -> None:
-        known = self.phases if label.is_phase else self.stages
+        known = self.phases if label.is_phase else self.rounds.setdefault(label.round or self.round, {})
         complete = label_status(label.rest) if complete is None else complete
         # `**Stage 2 review:** done` is about something else.
         remark = re.match(_REMARK, label.rest) and not meaning(label.rest)
@@ -212,7 +215,8 @@ class _Reader:
         self.agent_column = self.agent_column or next(filter(row.get, ("agent", "owner", "domain")), "")
         title = plain(row.get("title", "")) or (cells[1] if len(cells) > 1 else rest.strip(" :-–—+*"))
         # `2.1+` and `2.1 (follow-up)` never overwrite 2.1, nor does a table of something else.
-        rank = (not self.notes_level, bool(agent_cell(row)), not rest, len(ids) == 1)
+        about_tasks = not unheaded and row[FIRST] != row.get("agent")
+        rank = (not self.notes_level, about_tasks, bool(agent_cell(row)), not rest, len(ids) == 1)
         for task in ids:
             self._keep(place, task, title, row, rank)
 

@@ -24,7 +24,7 @@ _LABELS = {
     "result": "result|outcome|resultado|ergebnis|résultat|结果|結果",
     "agent": "agent|agents|worker|workers|assignee|assigned|assigned to|assigned agent|assigned worker"
     "|worker group|agente|agentes|trabajador|trabalhador|responsable|responsável|bearbeiter|zuständig"
-    "|агент|исполнитель|代理|智能体|负责人|执行者|担当|担当者|エージェント|ワーカー|에이전트|담당",
+    "|агент|исполнитель|代理|智能体|负责人|负责agent|执行agent|执行者|担当|担当者|エージェント|ワーカー|에이전트|담당",
     "alias": "worker id|agent id|slug|agent slug",
     "owner": "owner",
     "domain": "domain|dominio|domínio|domäne|domaine|领域",
@@ -32,9 +32,11 @@ _LABELS = {
     "worktree": "worktree|worktree path|工作树|ワークツリー",
     "dependencies": "dependencies|dependency|depends on|depends|deps|prerequisites|blocked by|dependencias"
     "|dependências|depende de|abhängigkeiten|abhängig von|dépendances|dépend de|dipendenze|afhankelijkheden"
-    "|zależności|зависимости|依赖|依赖项|依赖关系|依賴|前置任务|依存|依存関係|의존성",
-    "objective": "objective|goal|instructions|detailed instructions|steps|objetivo|instrucciones|instruções"
-    "|ziel|objectif|obiettivo|цель|目标|目的|目標|목표",
+    "|zależności|зависимости|依赖|依赖项|依赖关系|依賴|前置任务|依存|依存関係|의존성"
+    "|task dependencies|hard dependencies|prerequisite|prereqs|predecessors|pré requisitos|requisitos previos"
+    "|前置|前置依赖|依赖任务|任务依赖",
+    "objective": "objective|goal|objetivo|ziel|objectif|obiettivo|цель|目标|目的|目標|목표",
+    "steps": "steps|instructions|detailed instructions|instrucciones|instruções",
     "validation": "validation|validation criteria|acceptance|acceptance criteria|verification|quality gate"
     "|quality gates|success criteria|done when|validación|validação|criterios de aceite|critérios de aceite"
     "|criterios de aceptación|validierung|abnahme|validazione|проверка|валидация|验收|验收清单|验收标准|验证"

@@ -20,6 +20,11 @@ REPORT, PROMPT = "data-agent/report", "data-agent/task"
         "# Report\n**Task:** 2.1\n**Result:** 12 fares\n**Status:** Success",
         "---\ntask: 02-01\nstatus: Success\n---\n",
         "---\nstage: 2\ntask: 1-retry\nstatus: Success\n---\n",
+        "## Task Report: T2.1\n\n### Status\nSuccess",
+        "**Task 2.1 — Status: Success**\n\nFares work.",
+        "# Task 2.1 Report (Success)",
+        "# Report Bus\n**Task:** 2.1\n**Status:** Done. Awaiting the next task.",
+        "# Notes\n\n---\n\n## task: 2.1\nstatus: Success\n",
         "Task 2.1 is finished.\n\nStatus: Success",
     ],
 )
@@ -67,6 +72,15 @@ def test_a_prompt_is_not_about_its_dependencies(ferry):
         "# Idle\n\nTask 2.1 will follow.",
         "---\nstatus: idle\n---\nNext is Task 2.1.",
         "Awaiting the next assignment.",
+        "（暂无任务）",
+        "# Task Bus\n\n**Stage:** Hold, since **2.1** needs **1.2**.\n**Worker:** Data Agent",
+        "# Task Bus\n\n**Status:** No Stage 2 tasks remaining.\n\n## Last\n- Task 1.1",
+        "# Task Bus\n\n_No pending task._",
+        "# Task Bus\n\n__Stage:__ Nothing to do for now.",
+        "# Task Bus\n\n**Stage:** 2; yours is **Task 2.1** (not yet dispatched).",
+        "# Task Bus\n\n**Task:** 2.1\n**Status:** Do not start until 1.2 is in.",
+        "# Task Bus\n\n**Task:** none\n\nTask 1.1 went well.",
+        "---\ntask: 2.1\nstatus: awaiting_dispatch\n---\n",
     ],
 )
 def test_an_idle_notice_is_stale_and_dispatches_nothing(ferry, text):
@@ -83,6 +97,8 @@ def test_an_idle_notice_is_stale_and_dispatches_nothing(ferry, text):
         "# Handoff\n\n## State\nOne Worker is busy. No report is waiting.",
         "# Manager Handoff\n\nNo tasks are active.",
         "# Task Bus\n\n## Objective\nShow 'No tasks.' when the list is empty.",
+        "# Task Bus\n\nYour next task is to find why receipts are not sent. Do not start the server.",
+        "# Task Bus\n\n**Task:** 2.1\n\nAdd the fares. Nothing to do in the API.",
     ],
 )
 def test_a_real_message_with_idle_words_is_not_lost(ferry, kind, text):
@@ -113,6 +129,7 @@ def test_messages_for_finished_work_are_stale_but_a_reopened_task_is_not(ferry):
         ("1.1", "# APM Follow-Up Task: Sailings", "Partial", -60, [PROMPT]),
         ("2.1", "# Fares", "Success", 60, [REPORT]),
         ("2.1", "# Fares", "Success", 0, []),
+        ("2.1", "# Fares", "Success", 0.01, []),
     ],
 )
 def test_a_prompt_beside_a_report(ferry, task, body, status, later, stale):
@@ -242,3 +259,34 @@ def test_a_note_has_its_own_line_and_reports_go_together(ferry):
     )
     assert adapter.word_together(reports).text == "/apm-5-check-reports data-agent web-agent"
     assert adapter.word_together([reports[0], reports[1]._replace(kind="task")]) is None
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "# Batch Report\n| Task | Status |\n|-|-|\n| 1.1 | Success |\n| 1.2 | Failed |",
+        "# Batch Report\n- **Task 1.1** (sailings): Success\n- **Task 1.2** - Failed. No data.",
+        "---\ntasks: [1.1, 1.2]\n---\n- 1.1: Success\n- 1.2: Failed\n- 2.1: Ready",
+    ],
+)
+def test_a_batchs_outcomes_may_be_a_table_or_a_list(ferry, body):
+    ferry.write("bus/data-agent/report.md", body)
+    assert ferry.message(REPORT).outcomes == (("1.1", "success"), ("1.2", "failed"))
+
+
+def test_a_prompt_for_other_work_hides_no_report_that_the_tracker_awaits(ferry):
+    ferry.track("1.1 | Active | data-agent |")
+    ferry.send("report", "1.1", "status: Success")
+    ferry.send("task", "2.1", later=60)
+    assert ferry.message(REPORT).stale == ""
+
+
+def test_a_stage_that_closed_on_a_partial_task_has_handled_its_report(ferry):
+    ferry.track("1.1 | Partial (accepted) | data-agent |", above="**Stage 1:** Complete")
+    ferry.send("report", "1.1", "status: Partial")
+    assert ferry.message(REPORT).stale == "Stage 1 is complete"
+
+
+def test_a_prompt_that_was_marked_done_in_place_is_stale(ferry):
+    ferry.write("bus/data-agent/task.md", "title: Mend the fares\nstatus: completed\n\nGoal\n- Mend them.")
+    assert ferry.message(PROMPT).stale == "it is marked as done"

@@ -31,6 +31,9 @@ from apm_tui.adapters.apm.plan import parse_plan
         "## Stufe 2: Pay\n### Aufgabe 2.1: Fares - Data Agent\n* **Abhängigkeiten:** Task 1.1",
         "## Étape 2 : Pay\n### Tâche 2.1 : Fares - Data Agent\n* **Dépendances :** Task 1.1",
         "## 第二阶段：Pay\n### 任务2.1：Fares - Data Agent\n* **依赖：** Task 1.1",
+        "## 阶段\xa02：Pay\n### 任务\xa02.1：Fares\xa0- Data Agent\n* **前置依赖：** Task 1.1",
+        "## Stage 2: Pay\n| Steps | Deps | Objective | Worker | Task |\n|-|\n"
+        "| Add | Task 1.1 | Fares | Data Agent | 2.1 |",
         "## ステージ2：Pay\n### タスク 2.1：Fares - Data Agent\n* **依存関係：** Task 1.1",
     ],
 )
@@ -49,6 +52,12 @@ def test_one_task_in_many_hands(text):
         ("Fares - Stats & Maps Agent", "Fares", ("stats-maps-agent",)),
         ("Fares - Data Agent + Web Agent", "Fares", ("data-agent", "web-agent")),
         ("Fares - Data Agent - DONE", "Fares", ("data-agent",)),
+        ("票价（v2）- Data Agent", "票价（v2）", ("data-agent",)),
+        (
+            "_Fares_ in `_LINK_` and __init__.py - __Data Agent__",
+            "Fares in _LINK_ and __init__.py",
+            ("data-agent",),
+        ),
         ("Fares - Rules", "Fares", ("rules",)),
         ("Fares - day and night", "Fares - day and night", ()),
         ("Fares - Night Boats\n- **Agent:** data-agent", "Fares - Night Boats", ("data-agent",)),
@@ -96,6 +105,7 @@ def test_a_withdrawn_task_is_never_done(ferry):
 
 
 STAGES = {task: task[0] for task in ("1.1", "1.2", "1.3", "1.10", "2.1", "2.2", "2.3", "3.1")}
+AGENTS = {task: ("api-agent" if task in ("1.1", "1.3") else "web-agent",) for task in STAGES}
 
 
 @pytest.mark.parametrize(
@@ -127,10 +137,22 @@ STAGES = {task: task[0] for task in ("1.1", "1.2", "1.3", "1.10", "2.1", "2.2", 
         ("Task 1.9, 1.8", "1.9 1.8"),
         ("任务1.1、任务1.2（接口）", "1.1 1.2"),
         ("Task 2.3", "2.3"),
+        ("Stage 1's API Tasks", "1.1 1.3"),
+        ("All Web Agent Tasks in Stage 1, Task 2.1", "1.2 1.10 2.1"),
+        ("Stage 1's database Tasks", "1.1 1.2 1.3 1.10"),
+        ("Task 2.1 — reuses the Stage 1 harness", "2.1"),
+        ("Task 2.1 and Stage 1", "1.1 1.2 1.3 1.10 2.1"),
+        ("Task 2.1. Needed by all of Stage 3", "2.1"),
+        ("Task 2.1, Phase 1 complete", "2.1"),
+        ("Task 2.1, with Tailwind 3.1 installed", "2.1"),
+        ("Task 1.1; the lab's 3.1 sheet", "1.1"),
+        ("Task 2.1, Stage 1 concluído", "1.1 1.2 1.3 1.10 2.1"),
+        ("Requires 1.1. Also 1.2", "1.1 1.2"),
+        ("__Task 1.1__ and _Task 1.2_", "1.1 1.2"),
     ],
 )
 def test_what_a_dependencies_field_names(field, expected):
-    assert sorted(Dependencies(STAGES, STAGES).of("2.3", field)) == sorted(expected.split())
+    assert sorted(Dependencies(STAGES, STAGES, AGENTS).of("2.3", field)) == sorted(expected.split())
 
 
 def test_whole_stages_are_bounded_and_say_so(ferry, monkeypatch):
@@ -169,3 +191,30 @@ def test_the_plans_faults_have_their_lines(ferry):
         (10, "Task 2.1 has no Worker"),
         (10, "Task 2.1 has no validation"),
     ]
+
+
+@pytest.mark.parametrize("header", ["Worker | Name", "Worker | Agent"])
+def test_a_code_in_the_worker_column_is_mapped_too(header):
+    plan = parse_plan(f"| {header} |\n|-|-|\n| W1 | Data Agent |\n## Stage 1\n### Task 1.1: Fares - W1")
+    assert plan.tasks[0].agents == ("data-agent",)
+
+
+def test_remarks_among_task_headings_define_nothing():
+    plan = parse_plan(
+        "## Stage 1: A\n- **Task 1.1** is done.\n- **Task 1.8** waits for next year.\n"
+        "**Tasks 1.5–1.7** were merged into one.\n### Tasks 1.5-1.7 in hindsight\n### Task 1.2: B\n"
+    )
+    assert [task.id for task in plan.tasks] == ["1.1", "1.2"]
+
+
+def test_a_withdrawn_stage_does_not_keep_the_project_open(ferry):
+    ferry.write("plan.md", "## Stage 1: A\n### Task 1.1: A\n## Stage 2: B (withdrawn)\n")
+    ferry.track(above="**Stage 1:** Complete", front="")
+    assert ([stage.id for stage in ferry.read().stages], ferry.read().completed) == (["1"], True)
+
+
+def test_a_phase_is_waited_for_where_the_plan_has_no_stages(ferry):
+    ferry.write(
+        "plan.md", "## Phase 1\n### Task 1.1: A\n## Phase 2\n### Task 2.1: B\n- Dependencies: Phase 1"
+    )
+    assert ferry.task("2.1").deps == ("1.1",)

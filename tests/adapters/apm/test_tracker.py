@@ -22,6 +22,9 @@ ROW = "| 2.1 | Active | data-agent | feat/fares |"
         HEADER + "|\t**Task 2.1** Fares\t|\t🔄 **ACTIVE**\t|\t`data-agent` (2)\t|\tfeat/fares (pushed)\t|",
         HEADER + "| [2.1](memory/a.log.md) | ~~Ready~~ Active | data-agent | feat/fares |",
         HEADER + "| 2.1 | Active: `a | b` or |c| | data-agent | feat/fares |",
+        "| 任务名称 | 任务编号 | 负责 Agent | 当前状态 | 工作分支 |\n|-|\n"
+        "| Fares | 2.1 | data-agent | Active | feat/fares |",
+        HEADER + "| 2.1 | Active | data-agent → to be confirmed | feat/fares |",
         HEADER + "| 2.0–2.2 | Active | data-agent | feat/fares |",
         "| Task | Agent | Status | Branch | Next |\n|-|-|-|-|-|\n"
         "| 2.1 | data-agent | Active | feat/fares | a | b |",
@@ -179,3 +182,68 @@ def test_the_tracker_and_the_plan_disagree(ferry):
 def test_the_spec_gives_the_base_branch_where_the_tracker_does_not(ferry, spec, expected):
     ferry.write("spec.md", spec)
     assert list(ferry.read().repositories) == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "status"),
+    [
+        ("Done (Partial, accepted by the User)", "done"),
+        ("Complete — partial coverage", "done"),
+        ("Reviewed — Partial", "active"),
+        (":white_check_mark: Done", "done"),
+        ("Pending review", "active"),
+        ("Ready to merge", "active"),
+    ],
+)
+def test_a_remark_or_an_emojis_name_does_not_change_a_status(cell, status):
+    assert task_status(cell) == status
+
+
+@pytest.mark.parametrize(
+    ("lines", "closed"),
+    [
+        ("**Stage 2:** Complete after two follow-ups", True),
+        ("### Phase 1\n**Stage 2:** Complete\n### Phase 2\n**Stage 2:**", False),
+        ("### Phase 1\n**Stage 2:** Complete\n### Phase 2\n**Stage 3:**", True),
+        (f"**Stage 2:**\n## Notes\n- **Stage 2:** complete rewrite agreed\n\n{HEADER}", False),
+        ("**Stage 2:** Tickets (was: Complete)", False),
+        ("**Stage 2:** Tickets (done: 2.1; open: 2.2)", False),
+        ("**Stage 2:** Tickets (Complete 3/5)", False),
+        ("**Stage 2:** Tickets (Complete 5/5)", True),
+        ("**Stage 2 (Phase 1):** Complete\n\n**Stage 2 (Phase 2):**", False),
+        ("**Stage 2 (Phase 2):**\n\n**Stage 2 (Phase 1):** Complete", False),
+        ("**Stage 2 (Phase 1):** Complete\n\n**Stage 3 (Phase 2):**", True),
+    ],
+)
+def test_a_stage_is_closed_only_by_its_own_present_status(lines, closed):
+    assert bool(parse_tracker(lines).stages["2"].complete) is closed
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "| Thread | Status | Owner |\n|-|-|-|\n| T2.1 | Done | Manager |",
+        "| Worker | Task | Status |\n|-|-|-|\n| data-agent | 2.1 | Idle |",
+    ],
+)
+def test_a_table_of_threads_or_workers_overwrites_no_task(other):
+    assert parse_tracker(f"{HEADER}{ROW}\n\n{other}").rows["2.1"].status == "active"
+
+
+@pytest.mark.parametrize(
+    ("written", "completed"),
+    [
+        ("2026-09-12T16:40:00Z", True),
+        ("September 12, 2026", True),
+        ("pending", False),
+        ("YYYY-MM-DD", False),
+        ("(set when Stage 3 closes)", False),
+    ],
+)
+def test_only_a_time_completes_the_project(written, completed):
+    assert bool(parse_tracker(f"---\ncompleted_at: {written}\n---\n").completed_at) is completed
+
+
+def test_a_worker_keeps_its_name_where_the_tracker_shortens_it(ferry):
+    ferry.track("1.1 | Active | Data |")
+    assert ferry.task("1.1").agent == "data-agent"
