@@ -9,6 +9,7 @@ from apm_tui.cli.output import show, show_json
 from apm_tui.cli.session import opened
 from apm_tui.core import wording
 from apm_tui.core.board import Board, Item
+from apm_tui.core.secrets import redact
 from apm_tui.core.text import duration, one_line, plural
 
 SCHEMA = 1
@@ -27,8 +28,6 @@ def status(arguments: Namespace) -> int:
         elif arguments.line:
             show(as_line(board))
         else:
-            from apm_tui.core.secrets import redact
-
             show(redact("\n".join(_summary(board, mediator.workspace.root.name))))
     return 0
 
@@ -70,9 +69,9 @@ def as_json(board: Board) -> dict[str, object]:
             }
             for message, state, *_ in board.items
         ],
-        "problems": [problem._asdict() for problem in board.problems],
+        "problems": [problem._asdict() | {"text": redact(problem.text)} for problem in board.problems],
         "facts": [fact._asdict() for fact in snapshot.facts],
-        "next": wording.next_step(board).text,
+        "next": redact(wording.next_step(board).text),
     }
 
 

@@ -181,7 +181,7 @@ def test_a_secret_is_never_printed_or_stored(project):
     project.write(".apm/bus/frontend-agent/report.md", f"Found {TOKEN} in the page\n")
     lines = [("status",), ("status", "--json"), ("diff", REPORT), ("check", REPORT, "--run", "cat loose.py")]
     lines += [("approve", REPORT), ("bounce", REPORT, "-m", f"Drop {TOKEN}")]
-    lines += [("bounce", "frontend-agent/report", "-m", "No")]
+    lines += [("status", "--json"), ("bounce", "frontend-agent/report", "-m", "No")]
     lines += [("approve", REPORT, "--override", TOKEN, "-m", TOKEN), ("log",), ("log", "--json")]
     lines += [("history", REPORT), ("search", "with"), ("search", "gh"), ("dossier", "1")]
     said = "".join("".join(run(project.root, *line)[1:]) for line in lines).encode()
