@@ -20,6 +20,7 @@ from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.errors import Failure, Refusal
 from apm_tui.core.model import Level
+from apm_tui.core.work import Work
 from apm_tui.mediator.mediator import Mediator
 from apm_tui.system.folders import shipped
 from apm_tui.ui import bars
@@ -310,6 +311,10 @@ class Dashboard(App[None], inherit_bindings=False):
 
     def pop(self) -> None:
         del self._pushed[-1:]
+
+    def known_work(self, subject_id: str) -> Work | None:
+        evidence = self.live.evidence(subject_id)
+        return evidence.work if evidence and evidence.diff.files else None
 
     def open_subject(self, subject_id: str) -> None:
         from apm_tui.ui.views.subject import SubjectView

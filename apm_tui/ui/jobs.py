@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+PAINT_FIRST = 0.03  # seconds that a thread waits, as it would share the interpreter with a paint
 
 
 class Jobs:

@@ -9,6 +9,7 @@ from apm_tui.core.board import Board
 from apm_tui.core.errors import Failure, Refusal
 from apm_tui.core.model import Document
 from apm_tui.system.watcher import Watcher
+from apm_tui.ui.jobs import PAINT_FIRST
 
 if TYPE_CHECKING:
     from apm_tui.mediator.courier import Presence
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 
 _QUIET = 0.003  # seconds; agents write in bursts
 _SECOND_LOOK = 0.25  # how long an emptied or half-written file has to come back
-_PAINT_FIRST = 0.03  # threads share the interpreter with the paint that they follow
 _TICK = 4.0
 _GIT_SHARE = 0.0005  # of the time, spent looking for edits that no watched file shows
 _GIT_EVERY = (12.0, 120.0)
@@ -34,6 +34,7 @@ class Live:
         self._evidence: dict[str, Evidence] = {}
         self._outdated: set[str] = set()
         self._wanted: str | None = None
+        self._unrecorded = [app.board]  # shown, but not yet in the history
         self._git_due = self._poll_due = self._ages_due = 0.0
         self._ticking: asyncio.Task[None] | None = None
         self.presence: dict[str, Presence] = {}
@@ -105,16 +106,17 @@ class Live:
                 await asyncio.wait_for(self._changed.wait(), deadline - time.monotonic())
         if self._app.live is self:
             self._app.show_board(board)
+            self._unrecorded.append(board)
             self._app.jobs.start("follow", self._follow)
 
     async def _follow(self) -> None:
-        await asyncio.sleep(_PAINT_FIRST)
-        board = self._app.board
+        await asyncio.sleep(PAINT_FIRST)
         self._watch()
-        self.examine_again()
-        await self._ask_git()
-        self.edited = await asyncio.to_thread(self._remember, board)
         self._app.alerts.announce()
+        self.examine_again()
+        boards, self._unrecorded = self._unrecorded or [self._app.board], []
+        self.edited = await asyncio.to_thread(self._remember, boards)
+        await self._ask_git()
         self._watch()
         await asyncio.to_thread(lambda: self._mediator.courier)
         self.look_at_panes()
@@ -126,13 +128,14 @@ class Live:
         pause = (time.monotonic() - started) / _GIT_SHARE
         self._git_due = time.monotonic() + min(_GIT_EVERY[1], max(_GIT_EVERY[0], pause))
 
-    def _remember(self, board: Board) -> list[Document]:
+    def _remember(self, boards: list[Board]) -> list[Document]:
+        history = self._mediator.history
         try:
-            for version in self._mediator.history.observe(board):
-                item = board.item(version.source)
-                if item and item.state == "pending" and item.message.kind == "handoff" and item.message.agent:
-                    self._mediator.courier.unbind(item.message.agent)
-            return self._mediator.history.edited(board)
+            for board in boards:
+                for item in filter(None, (board.item(version.source) for version in history.observe(board))):
+                    if item.state == "pending" and item.message.kind == "handoff" and item.message.agent:
+                        self._mediator.courier.unbind(item.message.agent)
+            return history.edited(boards[-1])
         except Refusal:
             return []  # a workspace that we cannot write to can still be viewed
 
@@ -151,9 +154,10 @@ class Live:
                     self._gather, self._app.board, subject_id
                 )
             except Failure:
-                self._evidence.pop(subject_id, None)
-                self._wanted = None if self._wanted == subject_id else self._wanted
-                return
+                if subject_id != self._wanted:
+                    raise
+                self._wanted = None  # it has gone since it was selected
+                continue
             self._app.evidence_arrived(self._evidence[subject_id])
         self._watch()
 

@@ -83,6 +83,15 @@ def test_a_result_goes_stale_and_returns_with_its_content(project, desk):
     assert levels(Desk(project.root)) == ["fail"]
 
 
+def test_a_run_that_rewrites_source_keeps_its_failure_but_not_its_pass(desk, tmp_path):
+    script = tmp_path / "reformat.py"
+    script.write_text("import sys; open('shop.py', 'a').write('# tidied\\n'); sys.exit(int(sys.argv[1]))")
+    desk.run(f"{PYTHON} {script} 0")
+    assert levels(desk) == ["unknown"]
+    desk.run(f"{PYTHON} {script} 1")
+    assert "fail" in levels(desk)
+
+
 def test_only_the_same_command_lifts_its_failure(desk, tmp_path):
     flaky = f"test -e {tmp_path / 'mended'}"
     desk.run(flaky)

@@ -10,7 +10,7 @@ from pathlib import Path
 from apm_tui.core.checks.commands import commands_in, purpose_of
 from apm_tui.core.checks.runs import GateState
 from apm_tui.core.checks.source import language_of
-from apm_tui.core.errors import Refusal
+from apm_tui.core.errors import Failure, Refusal
 from apm_tui.core.model import TaskLog
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import CONTROLS, digest
@@ -75,7 +75,7 @@ class Gates:
                 main=self._workspace.root / mark.repository,
                 checkout=checkout,
                 timeout=self._workspace.settings.gate_timeout,
-                keep=lambda run: self._keep(run._replace(tree=final_tree()), mark),
+                keep=lambda run: self._keep(run._replace(tree=final_tree()), mark, work),
             )
             if not self._running:
                 atexit.register(self.stop_all)
@@ -162,10 +162,14 @@ class Gates:
     def _whole_folder(self) -> Part:
         return Part(_folder_mark(own_files(self._workspace.root)), "")
 
-    def _keep(self, run: Run, mark: Mark) -> Run:
+    def _keep(self, run: Run, mark: Mark, work: Work) -> Run:
         try:
             self._results.put(run, mark)
-        except Refusal as refusal:
+            # A run that rewrites source must not outdate its own failure.
+            for part in work.parts if run.status == "failed" else ():
+                if part.mark == mark and (tree := self._works.tree_after_run(part)) != run.tree:
+                    self._results.put(run._replace(tree=tree), mark)
+        except Failure as refusal:
             return run._replace(summary=f"{run.summary}. {refusal}")
         return run
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from apm_tui.mediator.works.leftovers import Leftovers
     from apm_tui.mediator.works.site import Site
     from apm_tui.system.git.diffs import Comparison
+    from apm_tui.system.git.repository import Branch
 
 
 class Works:
@@ -182,8 +183,8 @@ class Works:
         from apm_tui.system.git.copies import temporary_checkout
 
         site, leftovers = self._site(part.mark.repository), self._leftovers()
-        branch = site.branch(part.mark.branch) or site.main_branch
-        if part.directory and branch and (top := branch.checkout) and top / site.repo.inner == part.directory:
+        if place := _in_place(site, part):
+            top, branch = place
             before = leftovers.contents(site.store, top, branch)
             if before.tree == part.mark.tree:
                 with leftovers.recording(site.store, top, branch, before, command):
@@ -191,6 +192,14 @@ class Works:
                 return
         with temporary_checkout(site.store, part.mark) as directory:
             yield directory
+
+    def tree_after_run(self, part: Part) -> str:
+        """What the part's directory holds now, unless its branch has moved meanwhile."""
+        site = self._site(part.mark.repository)
+        place = _in_place(site, part)
+        if not place or place[1].commit != part.mark.head:
+            return part.mark.tree
+        return self._leftovers().contents(site.store, *place).tree
 
     def watched_files(self) -> list[Path]:
         """Files whose stat moves when a branch or some located work does. Starts no process."""
@@ -250,6 +259,7 @@ class Works:
 
     def _compare(self, repository: str, old: str, new: str) -> "Comparison":
         from apm_tui.system.git.diffs import Comparison
+    from apm_tui.system.git.repository import Branch
 
         return Comparison(self._stores.named(repository), old, new)
 
@@ -258,6 +268,14 @@ class Works:
 
     def _read_diff(self, repository: str, old: str, new: str, ignore_space: bool) -> Diff:
         return self._comparison(repository, old, new).diff(ignore_space)
+
+
+def _in_place(site: "Site", part: Part) -> "tuple[Path, Branch] | None":
+    """The checkout that the part was read from, while it is still on that branch."""
+    branch = site.branch(part.mark.branch) or site.main_branch
+    if part.directory and branch and (top := branch.checkout) and top / site.repo.inner == part.directory:
+        return top, branch
+    return None
 
 
 def _end(part: Part) -> str:

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from apm_tui.core.model import Level
+from apm_tui.core.work import Work
 from apm_tui.ui.kit.page import Page
 from apm_tui.ui.kit.paint import Row
 
@@ -62,6 +63,9 @@ class Shell(Protocol):
         """Show a view over the current one, until `back`."""
 
     def pop(self) -> None: ...
+
+    def known_work(self, subject_id: str) -> Work | None:
+        """The work as it was last seen, which opens at once and can be looked at again afterwards."""
 
     def open_subject(self, subject_id: str) -> None:
         """Show the evidence for a message, `task/<id>` or `stage/<id>`."""

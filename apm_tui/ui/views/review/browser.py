@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from apm_tui.core.errors import Refusal
+from apm_tui.ui.jobs import PAINT_FIRST
 from apm_tui.ui.kit.page import ListPage, Page, TextPage
 from apm_tui.ui.kit.paint import GAP, Row
 from apm_tui.ui.kit.view import Option, Panel, Shell, View
@@ -17,7 +18,6 @@ from apm_tui.ui.views.review.search import matches, pattern_for
 
 _LIST_FROM = 120  # columns; twice as much code needs more
 _LIST_FROM_SPLIT = 180
-_PAINT_FIRST = 0.02  # seconds that loading a lexer waits, as it would share the interpreter with a paint
 
 
 class _FileList(ListPage[Section]):
@@ -228,7 +228,7 @@ class Browser(View):
             paths = self._loading = set(syntax.wanted)
 
             def load() -> None:
-                time.sleep(_PAINT_FIRST)
+                time.sleep(PAINT_FIRST)
                 syntax.load(paths)
 
             def loaded(_: None) -> None:

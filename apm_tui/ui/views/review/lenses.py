@@ -8,6 +8,7 @@ from apm_tui.core.errors import Failure, Refusal, UsageError
 from apm_tui.core.text import duration, plural
 from apm_tui.core.work import Subject, content_of
 from apm_tui.mediator.reading import Lens, Reading, read, steps
+from apm_tui.ui.jobs import PAINT_FIRST
 from apm_tui.ui.kit.paint import GAP, Row, Span, width_of
 from apm_tui.ui.kit.view import Option, Shell
 from apm_tui.ui.views.review.browser import Browser
@@ -71,6 +72,7 @@ class Lenses(Browser):
         old, subject = self.reading, self.subject
 
         def reread() -> Reading | Failure | None:
+            time.sleep(PAINT_FIRST)
             try:
                 work = self.reviews.works.locate(subject)
                 now = (work, self.reviews.comments(subject), self.reviews.last_bounce(subject))

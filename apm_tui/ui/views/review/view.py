@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from apm_tui.core.context import Side, extent
 from apm_tui.core.errors import Failure, Refusal
 from apm_tui.core.text import one_line
-from apm_tui.core.work import Comment, Subject, content_of
+from apm_tui.core.work import Comment, Subject, Work, content_of
 from apm_tui.mediator.reading import Lens, Reading, annotate, editing, read, showing
 from apm_tui.mediator.review import Reviews
 from apm_tui.ui.kit.view import Option, Shell
@@ -23,10 +23,13 @@ async def open_review(shell: Shell, subject_id: str, path: str = "", line: int |
     whole = bool(path) or bool(item and item.state == "approved")
     waiting = bool(item and item.state == "bounced")
     reviews = shell.mediator.reviews
+    known = shell.known_work(subject_id)
     reading = await shell.wait_for(
-        lambda: _first_reading(reviews, subject, whole, waiting), "Reading the diff"
+        lambda: _first_reading(reviews, subject, known, whole, waiting), "Reading the diff"
     )
     view = ReviewView(shell, subject_id, subject, reading)
+    if known:
+        view.look_again()
     found = not path or await view.go_to(path, line)
     shell.push(view)
     view.tell_fates()
@@ -34,8 +37,10 @@ async def open_review(shell: Shell, subject_id: str, path: str = "", line: int |
         shell.say(f"{path} is not in this diff", "warn")
 
 
-def _first_reading(reviews: Reviews, subject: Subject, whole: bool, waiting: bool) -> Reading:
-    work = reviews.works.locate(subject)
+def _first_reading(
+    reviews: Reviews, subject: Subject, known: Work | None, whole: bool, waiting: bool
+) -> Reading:
+    work = known or reviews.works.locate(subject)
     bounce = None if whole else reviews.last_bounce(subject)
     if bounce and not (waiting and content_of(bounce.marks) == content_of(work.marks)):
         try:
