@@ -259,7 +259,6 @@ class Works:
 
     def _compare(self, repository: str, old: str, new: str) -> "Comparison":
         from apm_tui.system.git.diffs import Comparison
-    from apm_tui.system.git.repository import Branch
 
         return Comparison(self._stores.named(repository), old, new)
 
