@@ -40,5 +40,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         tell(f"apm-tui: unexpected {type(error).__name__}: {error}. APM_TUI_DEBUG=1 shows where")
         return 1
     finally:
+        gc.freeze()  # or the interpreter would search all of it for garbage as it ends
         gc.enable()
     return code

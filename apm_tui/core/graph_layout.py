@@ -92,7 +92,7 @@ class _Flow:
         self._ins = [self._offsets([Link(*link[::-1]) for link in links]) for links in layering.gaps]
 
     def draw(self) -> tuple[dict[int, Box], list[Run]]:
-        layers, boxes, runs = self._layering.layers, {}, []
+        layers, boxes, runs = self._layering.layers, {}, list[Run]()
         for depth in range(len(layers)):
             self._stack(depth, self._wishes(depth))
         x = 0

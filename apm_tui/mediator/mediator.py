@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,11 +10,12 @@ from apm_tui.adapters.base import Adapter
 from apm_tui.adapters.registry import open_adapter
 from apm_tui.core.board import Board, Record, Signs, writing_of
 from apm_tui.core.closures import closure_id
-from apm_tui.core.model import Problem, Snapshot
+from apm_tui.core.model import Message, Problem, Snapshot
 from apm_tui.core.verdicts import standing_approval
 from apm_tui.mediator.workspace import Workspace
 from apm_tui.system.folders import OUR_FOLDER
 from apm_tui.system.journal.versions import Versions
+from apm_tui.system.together import together
 
 if TYPE_CHECKING:
     from apm_tui.mediator.courier import Courier
@@ -80,18 +81,29 @@ class Mediator:
 
     def ask_git(self, board: Board) -> bool:
         """Look for signs of work and for approved work that changed. True if the Board would differ."""
-        changed, working = set(), {}
-        for item in Board(board.snapshot, board.record, Signs()).items:
-            message, approval = item.message, standing_approval(item)
-            if message.kind == "report" and approval and approval.marks:
-                if self.works.changed_since(board.subject(message.id), approval.marks):
-                    changed.add(approval.id)
-            elif message.kind == "task" and item.state != "stale" and not message.working:
-                writing = writing_of(message)
-                working[writing] = self._signs.working.get(writing) or self.works.sign_of_work(
-                    board.subject(message.id), message.modified
-                )
-        signs = Signs(frozenset(changed), {key: sign for key, sign in working.items() if sign})
+        items = Board(board.snapshot, board.record, Signs()).items
+        approved = [
+            (item.message, approval)
+            for item in items
+            if item.message.kind == "report" and (approval := standing_approval(item)) and approval.marks
+        ]
+        prompts = [
+            message
+            for message, state, *_ in items
+            if message.kind == "task" and state != "stale" and not message.working
+        ]
+
+        def sign_of(prompt: Message) -> str:
+            known = self._signs.working.get(writing_of(prompt))
+            return known or self.works.sign_of_work(board.subject(prompt.id), prompt.modified)
+
+        changed = (
+            approval.id
+            for report, approval in approved
+            if self.works.changed_since(board.subject(report.id), approval.marks)
+        )
+        found = zip(prompts, together([partial(sign_of, prompt) for prompt in prompts]), strict=True)
+        signs = Signs(frozenset(changed), {writing_of(prompt): sign for prompt, sign in found if sign})
         differs, self._signs = signs != self._signs, signs
         return differs
 

@@ -57,6 +57,7 @@ class Dashboard(App[None], inherit_bindings=False):
 
     def __init__(self, mediator: Mediator, board: Board | None = None) -> None:
         super().__init__()
+        self._disable_tooltips = self._disable_notifications = True  # two widgets fewer to mount
         settings = mediator.workspace.settings
         self.mediator = mediator
         self.board = board or mediator.load()

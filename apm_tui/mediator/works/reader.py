@@ -188,7 +188,7 @@ class Works:
             before = leftovers.contents(site.store, top, branch)
             if before.tree == part.mark.tree:
                 with leftovers.recording(site.store, top, branch, before, command):
-                    yield part.directory
+                    yield top / site.repo.inner
                 return
         with temporary_checkout(site.store, part.mark) as directory:
             yield directory
