@@ -108,6 +108,7 @@ async def main() -> None:
         for variable in ("TMUX", "NO_COLOR"):
             os.environ.pop(variable, None)
         os.environ.update(HOME=name, XDG_CONFIG_HOME=name, XDG_STATE_HOME=name, SSH_CONNECTION="none")
+        os.environ["COLORTERM"] = "truecolor"
         await demo(home / "tea-room")
         await other_systems(home)
 

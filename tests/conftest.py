@@ -18,6 +18,7 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_SYSTEM", os.devnull)
     monkeypatch.setenv("SSH_CONNECTION", "test")
+    monkeypatch.setenv("COLORTERM", "truecolor")
     (home / "gitconfig").write_text("[user]\nname = Test\nemail = test@example.invalid\n")
     for name in ("TMUX", "TMUX_PANE", "DISPLAY", "WAYLAND_DISPLAY", "NO_COLOR", "EDITOR", "VISUAL"):
         monkeypatch.delenv(name, raising=False)

@@ -82,7 +82,7 @@ COMMANDS: dict[str, tuple[str, str, tuple[Declare, ...]]] = {
         "answer a question, and print the text to deliver",
         (_MESSAGE, _argument("text", metavar="TEXT"), _SEND),
     ),
-    "requeue": ("verdicts:requeue", "make a message pending again; nothing is unsent", (_MESSAGE,)),
+    "requeue": ("verdicts:requeue", "make a message pending again; what was sent stays sent", (_MESSAGE,)),
     "bind": (
         "panes:bind",
         "tie an agent to a tmux pane",

@@ -39,10 +39,7 @@ def demo(arguments: Namespace) -> int:
         agents = ScriptedAgents(folder)
         agents.start()
         stack.callback(agents.stop)
-        return _run(
-            Mediator.open(folder),
-            "The agents here are scripted: they answer your verdicts, so there is nothing to paste.",
-        )
+        return _run(Mediator.open(folder), scripted=True)
 
 
 def _require_terminal() -> None:
@@ -60,7 +57,7 @@ class _Terminal(io.FileIO):
             return memoryview(data).nbytes
 
 
-def _run(mediator: Mediator, greeting: str = "") -> int:
+def _run(mediator: Mediator, *, scripted: bool = False) -> int:
     # Textual would believe these over the terminal, and an inherited size is often out of date.
     for size in ("COLUMNS", "LINES"):
         os.environ.pop(size, None)
@@ -71,8 +68,8 @@ def _run(mediator: Mediator, greeting: str = "") -> int:
         vars(sys)["__stderr__"] = io.TextIOWrapper(terminal, "utf-8", "replace")  # where Textual draws
     from apm_tui.ui.app import Dashboard
 
-    app = Dashboard(mediator)
-    if greeting:
-        app.say(greeting)
+    app = Dashboard(mediator, scripted=scripted)
+    if scripted:
+        app.say("The agents here are scripted, and answer your verdicts by themselves")
     app.run()
     return app.return_code or 0

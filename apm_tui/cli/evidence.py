@@ -70,7 +70,7 @@ def check(arguments: Namespace) -> int:
         show_json({"findings": [{name: getattr(finding, name) for name in fields} for finding in findings]})
     else:
         show(
-            "\n".join(f"{one.level:<8}{one.check:<11}{one_line(one.text)}" for one in findings)
+            "\n".join(f"{one.level:<8}{one.check:<11} {one_line(one.text)}" for one in findings)
             or "Nothing to check"
         )
     return int(any(finding.level == "fail" for finding in findings))

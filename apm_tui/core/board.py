@@ -9,10 +9,12 @@ from apm_tui.core.closures import closure_id, closures
 from apm_tui.core.decision import Decision
 from apm_tui.core.errors import UsageError
 from apm_tui.core.model import Message, Problem, Snapshot, Stage, Task
-from apm_tui.core.text import listed
+from apm_tui.core.text import listed, natural
 from apm_tui.core.work import Subject
 
 State = Literal["pending", "held", "approved", "bounced", "working", "stale"]
+
+_REQUEUED = "put back in the queue"
 
 
 class Item(NamedTuple):
@@ -52,7 +54,8 @@ class Board:
         self.problems = (*problems, *snapshot.problems)
         sealed = [_closure_item(message, snapshot, record) for message in closures(snapshot, record.latest)]
         self._holds = _holds(snapshot, sealed)
-        self.items = (*sealed, *(_item(one, record, signs, self.hold_on(one)) for one in snapshot.messages))
+        items = [_item(message, record, signs, self.hold_on(message)) for message in snapshot.messages]
+        self.items = (*sealed, *sorted(_started_together(items), key=_turn))
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
@@ -146,6 +149,25 @@ def _closure_item(message: Message, snapshot: Snapshot, record: Record) -> Item:
     return _item(message, record, Signs(), "")
 
 
+def _turn(item: Item) -> tuple[object, ...]:
+    """Handoffs, then reports and questions, then prompts; each in the order of their Tasks."""
+    message = item.message
+    return message.kind != "handoff", message.kind == "task", [natural(task) for task in message.tasks[:1]]
+
+
+def _started_together(items: list[Item]) -> list[Item]:
+    """A Handoff and the prompt beside it share one command, and a second would start a second Worker."""
+    started = {
+        item.message.route for item in items if item.state == "approved" and item.message.route.chat == "new"
+    }
+    return [
+        item._replace(state="working", why="its new chat takes this up too")
+        if item.state == "pending" and item.why != _REQUEUED and item.message.route in started
+        else item
+        for item in items
+    ]
+
+
 def _holds(snapshot: Snapshot, sealed: list[Item]) -> dict[str, Stage]:
     """For each held Stage, the one that holds it."""
     unapproved = {item.message.stage for item in sealed if item.state != "approved"}
@@ -177,7 +199,7 @@ def _item(message: Message, record: Record, signs: Signs, hold: str) -> Item:
     if sign and not requeued:
         return Item(message, "working", sign, decision)
     if message.kind == "task" and not decision and message.modified < (record.began or float("inf")):
-        return Item(message, "pending", "older than the journal, so it may be running")
+        return Item(message, "pending", "written before apm-tui was watching, so it may be running")
     same_work = decision and (message.kind == "closure" or decision.tasks == message.tasks)
     return Item(message, "pending", why if same_work else "", decision)
 
@@ -185,7 +207,7 @@ def _item(message: Message, record: Record, signs: Signs, hold: str) -> Item:
 def _why_void(decision: Decision, message: Message, record: Record, signs: Signs) -> str:
     """Why the latest decision no longer covers this message; empty if it does."""
     if decision.act == "requeue":
-        return "put back in the queue"
+        return _REQUEUED
     if decision.delivery.result == "failed":
         return f"not delivered: {decision.delivery.detail}"
     done = {"bounce": "bounced", "answer": "answered"}.get(decision.act, "approved")

@@ -1,10 +1,11 @@
 """How both front ends put states into words."""
 
 import re
+from collections.abc import Sequence
 
 from apm_tui.core.board import Board, Item
 from apm_tui.core.decision import Decision, Delivery
-from apm_tui.core.model import Message, NextStep, Problem, Route, Snapshot, Stage
+from apm_tui.core.model import Message, NextStep, Problem, Route, Snapshot, Stage, Task
 from apm_tui.core.text import listed, plural
 from apm_tui.core.verdicts import PAST
 
@@ -54,7 +55,17 @@ def topic(board: Board, message: Message) -> str:
     """Such as `2.1 Price the basket`."""
     if message.kind == "closure" and message.stage in board.stages:
         return stage_name(board.snapshot, board.stages[message.stage])
-    return f"{listed(message.tasks, 3)} {message.title}".strip() or message.id
+    return _named(message.tasks, message.title) or message.id
+
+
+def task_name(task: Task) -> str:
+    return _named([task.id], task.title)
+
+
+def _named(ids: Sequence[str], title: str) -> str:
+    """An id with no number in it is a slug of the title, and would only repeat it."""
+    numbered = [one for one in ids if not title or re.search("[0-9]", one)]
+    return f"{listed(numbered, 3)} {title}".strip()
 
 
 def destination(route: Route) -> str:
@@ -83,12 +94,12 @@ def place_of(problem: Problem) -> str:
     return f"{problem.path}:{problem.line}" if problem.line else problem.path
 
 
-def next_step(board: Board) -> NextStep:
+def next_step(board: Board, looking_at: str | None = None) -> NextStep:
     """What to do now. A waiting message carries no route here, since it must be reviewed first."""
     if board.snapshot.read_only:
         return NextStep(board.snapshot.read_only)
     if board.pending:
-        return NextStep(_review(board))
+        return NextStep(_review(board, looking_at))
     unsent = [(item, route) for item in board.items if (route := _unsent(item))]
     for item, route in unsent:
         if item.message.kind == "handoff" and _awaits_successor(board, item):
@@ -105,13 +116,16 @@ def next_step(board: Board) -> NextStep:
     return board.snapshot.next_step
 
 
-def _review(board: Board) -> str:
-    first = min(board.pending, key=lambda item: item.message.kind != "handoff").message
+def _review(board: Board, looking_at: str | None) -> str:
+    first = min(
+        board.pending, key=lambda item: (item.message.kind != "handoff", item.message.id != looking_at)
+    ).message
     if first.kind == "handoff":
         return (
             f"{first.sender} is handing off: read its Handoff Prompt and Log, then approve it for a new chat"
         )
-    text = f"Review the {KINDS[first.kind]} on {topic(board, first)}"
+    lead = "Answer:" if first.kind == "decision" else f"Review the {KINDS[first.kind]} on"
+    text = f"{lead} {topic(board, first)}"
     if first.route.chat == "first":
         text += f" ({first.route.to}'s first Task, so it needs a new chat)"
     return text + (f", then {plural(len(board.pending) - 1, 'other')}" if len(board.pending) > 1 else "")

@@ -45,8 +45,11 @@ def _matching(candidates: Iterator[Hit], pattern: re.Pattern[str]) -> Iterator[H
         if pattern.search(hit.title):
             yield hit
         elif found := pattern.search(hit.text):
-            around = hit.text[max(0, found.start() - _BEFORE) : found.end() + _AFTER]
-            yield hit._replace(line=one_line(around))
+            before = hit.text[max(0, found.start() - _BEFORE) : found.start()]
+            if len(before) == _BEFORE:
+                before = before.rpartition("\n")[2] if "\n" in before else "…" + before.partition(" ")[2]
+            around = before + hit.text[found.start() : found.end() + _AFTER]
+            yield hit._replace(line=one_line(re.sub(r"(?m)\*\*|`|^#+ |^[-*] ", "", around)))
 
 
 def _tasks(board: Board) -> Iterator[Hit]:

@@ -40,11 +40,12 @@ ACTIONS = (
         ("override", "A", "override", "Approve despite failed checks, with a reason"),
         ("bounce", "b", "bounce", "Bounce to the sender"),
         ("mark_sent", "m", "mark sent", "Record that you delivered it by hand"),
-        ("requeue", "z", "requeue", "Put it back in the queue; nothing is unsent"),
+        ("requeue", "z", "requeue", "Put it back in the queue; what was sent stays sent"),
     ),
     *_scope(
         "agents",
         ("next_step", "s", "next step", "Hand over the next step's command"),
+        ("own_task", "u", "your part", "Claim, hand back or report a Task, where you can own one"),
         ("bind", "p", "bind pane", "Tie an agent to a tmux pane"),
         ("jump", "o", "go to pane", "Jump to an agent's pane"),
         ("handoff", "H", "handoff", "Ask an agent to hand off to a new chat"),

@@ -63,7 +63,7 @@ class Alerts:
             self._app.later(f"notify {text}", lambda: notify("apm-tui", one_line(text)), lambda _: None)
 
     def _set_title(self) -> None:
-        waiting = len(self._app.board.pending)
+        waiting = self._app.live.waiting
         title = f"({waiting}) " * bool(waiting) + "(silent) " * bool(self._silent) + "apm-tui"
         if self._settings.terminal_title and title != self._title:
             # The first change saves the title that was there, for `restore_title`.

@@ -16,7 +16,6 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.filter import LineFilter, NoColor
 
-from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.errors import Failure, Refusal
 from apm_tui.core.model import Level
@@ -32,7 +31,7 @@ from apm_tui.ui.kit.paint import Palette
 from apm_tui.ui.kit.view import Option, Panel, View
 from apm_tui.ui.live import Live
 from apm_tui.ui.theme import theme_for
-from apm_tui.ui.window import Bar, Window
+from apm_tui.ui.window import Window
 
 if TYPE_CHECKING:
     from apm_tui.mediator.evidence import Evidence
@@ -55,12 +54,13 @@ class Dashboard(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
 
-    def __init__(self, mediator: Mediator, board: Board | None = None) -> None:
+    def __init__(self, mediator: Mediator, *, scripted: bool = False) -> None:
         super().__init__()
         self._disable_tooltips = self._disable_notifications = True  # two widgets fewer to mount
         settings = mediator.workspace.settings
         self.mediator = mediator
-        self.board = board or mediator.load()
+        self.scripted = scripted  # the demo's agents need nothing pasted
+        self.board = mediator.load()
         self.keymap = Keymap(settings.keys)
         self.jobs = Jobs(self.redraw, self._report)
         self.dialogs = Dialogs(self)
@@ -73,10 +73,10 @@ class Dashboard(App[None], inherit_bindings=False):
         self._views: dict[str, View] = {}
         self._pushed: list[View] = []
         self._shown: tuple[View, Board] | None = None
-        self._notice: tuple[str, Level] | None = None
+        self.notice: tuple[str, Level] | None = None
         self._drawn_for = self.size
         self._acting: asyncio.Task[None] | None = None
-        self.palette = Palette("plain" if self.no_color else settings.theme)
+        self.palette = self._palette_for(settings.theme)
         # Assigning `theme` would parse the stylesheet a second time before the first screen.
         self.register_theme(theme := theme_for(self.palette))
         self.set_reactive(App.theme, theme.name)
@@ -151,9 +151,8 @@ class Dashboard(App[None], inherit_bindings=False):
         if own := getattr(self.view, f"do_{action.id}", None):
             result = own()
         elif action.scope in _FLOWS:
-            result = getattr(import_module(f"apm_tui.ui.flows.{_FLOWS[action.scope]}"), f"do_{action.id}")(
-                self
-            )
+            flows = import_module(f"apm_tui.ui.flows.{_FLOWS[action.scope]}")
+            result = getattr(flows, f"do_{action.id}")(self)
         else:
             raise Refusal(f"“{action.help}” does not apply here")
         if isawaitable(result):
@@ -164,7 +163,7 @@ class Dashboard(App[None], inherit_bindings=False):
             try:
                 step = await self.next_input()
                 if isinstance(step, events.Key):
-                    self._notice = None
+                    self.notice = None
                     action = self.keymap.find(name_of(step), self.view.scope)
                     result: object = self.run_named(action.id) if action else None
                 else:
@@ -176,22 +175,17 @@ class Dashboard(App[None], inherit_bindings=False):
                 await asyncio.sleep(0)
 
     def _clicked(self, panel: Panel, twice: bool) -> object:
-        if self.dialogs.open:
-            if (
-                twice
-                and self.dialogs.open.popup
-                and panel.focused
-                and panel.page is self.dialogs.open.popup().page
-            ):
-                self._press("enter")
+        if dialog := self.dialogs.open:
+            if twice and dialog.popup and panel.page is dialog.popup().page:
+                self.press("enter")
             return None
         self.view.clicked(panel.page)
         return self.run_named("open") if twice else None
 
-    def _press(self, key: str) -> None:
+    def press(self, key: str) -> None:
         self.enqueue(events.Key({"esc": "escape"}.get(key, key), key if len(key) == 1 else None))
 
-    def _run_clicked(self, action_id: str) -> object:
+    def run_clicked(self, action_id: str) -> object:
         return None if self.dialogs.open else self.run_named(action_id)
 
     def _report(self, error: Exception) -> None:
@@ -215,35 +209,12 @@ class Dashboard(App[None], inherit_bindings=False):
 
     def _draw(self) -> None:
         self._drawn_for = self.size
-        view, dialog, width = self.view, self.dialogs.open, self.size.width
+        view, dialog = self.view, self.dialogs.open
         if self._shown != (view, self.board):
             self._shown = view, self.board
             view.update()
-        hints: list[tuple[str, str, Callable[[], object]]]
-        if dialog:
-            prompt = [Bar(row, "selected") for row in dialog.rows(width)]
-            hints = [(key, words, partial(self._press, key)) for key, words in dialog.keys]
-        else:
-            step = wording.next_step(self.board)
-            prompt = (
-                bars.notice(*self._notice, width)
-                if self._notice
-                else [bars.next_line(step, self.key("next_step"))]
-            )
-            actions = [self.keymap.actions[name] for name in (*view.hints(), "palette", "quit", "help")]
-            hints = [(self.key(one.id), one.short, partial(self._run_clicked, one.id)) for one in actions]
-        folder, health = self.mediator.workspace.root.name, self.live.health[0]
-        self._window.draw(
-            self.size,
-            self.palette,
-            view,
-            zoomed=self.zoomed,
-            popup=dialog.popup() if dialog and dialog.popup else None,
-            header=bars.header(self.board, self.tab, folder, health, width, self.keymap, self._run_clicked),
-            prompt=prompt,
-            footer=bars.footer(hints, width),
-            editor_rows=self.dialogs.editor_rows,
-        )
+        popup = dialog.popup() if dialog and dialog.popup else None
+        self._window.draw(self.size, self.palette, view, bars.around(self), zoomed=self.zoomed, popup=popup)
 
     def show_board(self, board: Board) -> None:
         self.board = board
@@ -256,8 +227,8 @@ class Dashboard(App[None], inherit_bindings=False):
     def after_decision(self) -> None:
         """Back to the list, on the next message that waits."""
         self._pushed, self.zoomed = [], False
-        self.view.update()
-        self.view.decided()
+        for view in self._views.values():
+            view.decided()
 
     def show_tab(self, tab: str) -> View:
         self.tab, self._pushed, self.zoomed = tab, [], False
@@ -272,16 +243,20 @@ class Dashboard(App[None], inherit_bindings=False):
         self.live.start()
 
     def set_palette(self, name: str) -> None:
-        self.palette = Palette(name)
+        self.palette = self._palette_for(name)
         self.register_theme(theme := theme_for(self.palette))
         self.theme = theme.name
+
+    def _palette_for(self, theme: str) -> Palette:
+        true_colour = self.console.color_system == "truecolor"
+        return Palette("plain" if self.no_color else theme, few_colours=not true_colour)
 
     def write_to_terminal(self, sequence: str) -> None:
         if self._driver:
             self._driver.write(sequence)
 
     def say(self, text: str, level: Level = "info") -> None:
-        self._notice = text, level
+        self.notice = text, level
 
     def key(self, action: str) -> str:
         return self.keymap.shown(action)
@@ -298,10 +273,15 @@ class Dashboard(App[None], inherit_bindings=False):
         try:
             return await running
         finally:
-            self._notice = None if self._notice == (f"{doing}…", "info") else self._notice
+            self.notice = None if self.notice == (f"{doing}…", "info") else self.notice
 
-    async def ask(self, prompt: str, text: str = "") -> str | None:
-        return await self.dialogs.ask(prompt, text)
+    async def ask(self, prompt: str, text: str = "", draft: str = "") -> str | None:
+        return await self.dialogs.ask(prompt, text, draft=draft)
+
+    async def forget_draft(self, draft: str) -> None:
+        from apm_tui.mediator.drafts import Drafts
+
+        await self.wait_for(partial(Drafts(self.mediator.workspace).put, draft, ""), "Saving")
 
     async def pick(self, title: str, options: Sequence[Option]) -> str | None:
         return await self.dialogs.pick(title, options)

@@ -3,73 +3,92 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from apm_tui.core import wording
-from apm_tui.core.board import Board
 from apm_tui.core.model import Level, NextStep
 from apm_tui.core.text import clean, duration, plural
-from apm_tui.ui.keymap import Keymap
 from apm_tui.ui.kit import marks
-from apm_tui.ui.kit.paint import GAP, Row, Span, width_of, wrap
-from apm_tui.ui.window import Bar
+from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of, wrap
+from apm_tui.ui.window import Bar, Bars
 
-VIEWS = ("inbox", "graph", "stages", "memory", "journal")
+if TYPE_CHECKING:
+    from apm_tui.ui.app import Dashboard
+
+Hint = tuple[str, str, Callable[[], object]]  # a key, its word, and what a click on it does
+_VIEWS = ("inbox", "graph", "stages", "memory", "journal")
 _NOTICE_LINES, _QUOTED_LINES = 4, 2
+_LEAST_TITLE = 12
+_END_OF_DEMO = NextStep("That is the end of the demo. Run apm-tui in a project of your own")
 
 
-def header(
-    board: Board,
-    current: str,
-    folder: str,
-    health: str,
-    width: int,
-    keymap: Keymap,
-    run: Callable[[str], object],
-) -> Bar:
-    snapshot = board.snapshot
+def around(app: "Dashboard") -> Bars:
+    width = app.size.width
+    hints: list[Hint]
+    if dialog := app.dialogs.open:
+        prompt = [Bar(row, "selected") for row in dialog.rows(width)]
+        hints = [(key, words, partial(app.press, key)) for key, words in dialog.keys]
+    else:
+        prompt = _notice(*app.notice, width) if app.notice else [_next_line(app)]
+        actions = [app.keymap.actions[name] for name in _offered(app)]
+        hints = [(app.key(one.id), one.short, partial(app.run_clicked, one.id)) for one in actions]
+    return Bars(_header(app, width), prompt, app.dialogs.editor_rows, _footer(hints, width))
+
+
+def _offered(app: "Dashboard") -> list[str]:
+    names = [*app.view.hints(), "palette", "quit", "help"]
+    evidence = app.live.evidence(app.view.subject_id() or "")
+    if evidence and any(finding.level == "fail" for finding in evidence.findings):
+        return ["override" if name == "approve" else name for name in names if name != "approve_note"]
+    return names
+
+
+def _header(app: "Dashboard", width: int) -> Bar:
+    state = _state(app, width)
+    for gap, named in ((" ", _VIEWS), ("", _VIEWS), ("", (app.tab,))):
+        tabs = [span for name in _VIEWS for span in _tab(app, name, name in named, gap)]
+        if (room := width - width_of(tabs) - width_of(state) - 2) >= -1:
+            break
+    title = shortened(app.board.snapshot.title or app.mediator.workspace.root.name, room)
+    project = [(f"{title} ", "bold")] * (room >= _LEAST_TITLE)
+    clicks = {number: partial(app.run_clicked, _VIEWS[number // 2]) for number in range(len(tabs))}
+    return Bar([*tabs, GAP, *project, *state], clicks=clicks)
+
+
+def _tab(app: "Dashboard", name: str, named: bool, gap: str) -> tuple[Span, Span]:
+    waiting = app.live.waiting if name == "inbox" else 0
+    label = f" {app.keymap.actions[name].short}" * named + f" ({waiting})" * bool(waiting)
+    if name == app.tab:
+        return (f" {app.key(name)}", "chip"), (f"{label} ", "chip")
+    return (f" {app.key(name)}", "accent bold"), (label + gap, "warn" if waiting else "muted")
+
+
+def _state(app: "Dashboard", width: int) -> list[Span]:
+    board, snapshot = app.board, app.board.snapshot
     state: list[Span] = []
     if faults := [problem for problem in board.problems if problem.level != "info"]:
-        level: Level = "fail" if any(problem.level == "fail" for problem in faults) else "warn"
-        state.append((f" {marks.LEVEL[level][0]}{len(faults)}", marks.LEVEL[level][1]))
+        glyph, role = marks.LEVEL["fail" if any(problem.level == "fail" for problem in faults) else "warn"]
+        state.append((f" {glyph}{len(faults)}", role))
     if stage := board.current_stage():
         done, total = board.progress(stage.id)
         state.append((f" {wording.short_stage_name(snapshot, stage)} ", "muted"))
         state += [*marks.progress(done, total, 8), (" ", "")] * (width >= 100)
         state.append((f"{done}/{total}", ""))
     if snapshot.as_of is not None:
-        state.append((f" offline, {duration(time.time() - snapshot.as_of)} old ", "bad"))
-    elif health == "live":
-        state += [(" ●", "good"), (" live " if width >= 70 else " ", "muted")]
-    else:
-        state.append((f" ○ {health} ", "warn"))
-    for gap, named in (("  ", VIEWS), (" ", VIEWS), (" ", (current,))):
-        tabs = [_tab(name, name == current, name in named, gap, board, keymap) for name in VIEWS]
-        if (room := width - width_of(tabs) - width_of(state) - 2) >= -1:
-            break
-    title = snapshot.title or folder
-    named_project = [(title if len(title) <= room else title[: room - 1] + "…", "bold"), (" ", "")] * (
-        room >= 9
-    )
-    if width_of(named_project) > room + 1:
-        named_project = []
-    clicks = {number: partial(run, name) for number, name in enumerate(VIEWS)}
-    return Bar([*tabs, GAP, *named_project, *state], clicks=clicks)
+        return [*state, (f" offline, {duration(time.time() - snapshot.as_of)} old ", "bad")]
+    if app.live.health[0] == "live":
+        return [*state, (" ●", "good"), (" live " if width >= 70 else " ", "muted")]
+    return [*state, (f" ○ {app.live.health[0]} ", "warn")]
 
 
-def _tab(name: str, current: bool, named: bool, gap: str, board: Board, keymap: Keymap) -> Span:
-    count = f" ({len(board.pending)})" if name == "inbox" and board.pending else ""
-    text = f"{keymap.shown(name)}{f' {keymap.actions[name].short}' * named}{count}"
-    if current:
-        return f" {text} ", "chip"
-    return f" {text}{gap[1:]}", "warn" if count else "muted"
+def _next_line(app: "Dashboard") -> Bar:
+    over = app.scripted and app.board.snapshot.completed and not app.board.pending
+    step = _END_OF_DEMO if over else wording.next_step(app.board, app.view.subject_id())
+    handover: Row = [GAP, (f" {app.key('next_step')} ", "accent bold"), ("hand over ", "muted")]
+    return Bar([(" → ", "accent"), (step.text, "muted"), *(handover if step.route else ())], "")
 
 
-def next_line(step: NextStep, key: str) -> Bar:
-    handover: Row = [GAP, (f" {key} ", "accent bold"), ("hand over ", "muted")] if step.route else []
-    return Bar([(" → ", "accent"), (step.text, "muted"), *handover], "")
-
-
-def notice(text: str, level: Level, width: int) -> list[Bar]:
+def _notice(text: str, level: Level, width: int) -> list[Bar]:
     """The first line is the news; any others are a text that the user may need to copy by eye."""
     first, *rest = clean(text).split("\n")
     glyph, role = marks.LEVEL[level]
@@ -84,7 +103,7 @@ def quoted(lines: Sequence[str], width: int, most: int) -> list[Row]:
     return rows
 
 
-def footer(hints: Sequence[tuple[str, str, Callable[[], object]]], width: int) -> Bar:
+def _footer(hints: Sequence[Hint], width: int) -> Bar:
     """As many as fit, and always the last."""
     shown = list(hints)
     while len(shown) > 1 and sum(len(key) + len(words) + 3 for key, words, _ in shown) > width + 1:

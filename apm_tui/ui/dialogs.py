@@ -1,6 +1,7 @@
 """Asking the user something. A dialog takes its keys from the same queue as every other action."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from inspect import isawaitable
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -9,6 +10,7 @@ from textual.binding import Binding
 from textual.events import Key, Paste
 from textual.strip import Strip
 
+from apm_tui.core.errors import Refusal
 from apm_tui.core.text import clean
 from apm_tui.ui.kit.page import ListPage, Page
 from apm_tui.ui.kit.paint import GAP, Palette, Row
@@ -54,7 +56,6 @@ class Dialogs:
         self._app = app
         self._editor: TextArea | None = None
         self.open: Dialog | None = None
-        self.typed = ""  # what the editor held when it last closed, even if cancelled
 
     @property
     def editor_rows(self) -> int:
@@ -81,15 +82,33 @@ class Dialogs:
         finally:
             self.open = None
 
-    async def ask(self, prompt: str, text: str = "", notes: Sequence[Row] = ()) -> str | None:
+    async def ask(
+        self, prompt: str, text: str = "", *, draft: str = "", note: str = "", needed: bool = False
+    ) -> str | None:
+        """Words are kept under the name `draft` until it is forgotten. `needed` refuses none at all.
+
+        An empty box that closed would turn the words typed next into keys.
+        """
+        from apm_tui.mediator.drafts import Drafts
+
+        drafts = Drafts(self._app.mediator.workspace)
+        rows: list[Row] = [[(f" {prompt}", "bold")], *[[(f" {note}", "muted")]] * bool(note)]
         keys = [("enter", "done"), ("ctrl+j", "new line"), ("esc", "cancel")]
-        editor = await self._begin(Dialog(lambda _: [[(f" {prompt}", "bold")], *notes], keys), text)
+        editor = await self._begin(Dialog(lambda _: rows, keys), (draft and drafts.get(draft)) or text)
         try:
-            while (result := await self._edit(editor, await self._next())) == "edited":
-                pass
-            return clean(editor.text) if result == "enter" else None
+            while (result := await self._edit(editor, await self._next())) != "cancel":
+                if result == "enter" and (editor.text.strip() or not needed):
+                    break
+                if result == "enter":
+                    rows[1:] = [[(" This needs some words", "warn")]]
         finally:
             self._end(editor)
+        words = clean(editor.text)
+        if draft:
+            # Where the journal cannot be written, the verdict says so; the words still go on to it.
+            with suppress(Refusal):
+                await self._app.wait_for(partial(drafts.put, draft, words), "Saving")
+        return words if result == "enter" else None
 
     async def pick(
         self, title: str, options: Sequence[Option], search: Callable[[str], Sequence[Option]] | None = None
@@ -124,7 +143,8 @@ class Dialogs:
                 elif result == "enter":
                     if search and query and self._app.jobs.running("search"):
                         offer(await self._app.wait_for(partial(search, query), "Searching"))
-                    return page.selected.key if page.selected else None
+                    if page.selected:
+                        return page.selected.key
                 elif editor.text != query and search:
                     self._app.later("search", partial(search, editor.text), offer)
                 elif editor.text != query:
@@ -155,7 +175,7 @@ class Dialogs:
         return editor
 
     def _end(self, editor: "TextArea") -> None:
-        self.open, self.typed, editor.display = None, clean(editor.text), False
+        self.open, editor.display = None, False
         editor.blur()
 
     async def _edit(self, editor: "TextArea", event: Key | Paste) -> Literal["enter", "cancel", "edited"]:

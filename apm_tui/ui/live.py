@@ -47,6 +47,10 @@ class Live:
         return self._watcher.health
 
     @property
+    def waiting(self) -> int:
+        return len(self._app.board.pending) + len(self.edited)
+
+    @property
     def started(self) -> bool:
         return self._ticking is not None
 

@@ -22,6 +22,13 @@ class Bar(NamedTuple):
     clicks: Mapping[int, Callable[[], object]] = {}
 
 
+class Bars(NamedTuple):
+    header: Bar
+    prompt: Sequence[Bar]
+    editor_rows: int
+    footer: Bar
+
+
 class Window:
     def __init__(self, queue: Queue, clicked: Callable[[Panel, bool], object]) -> None:
         self._top, self._prompt, self._footer = (Lines(name, queue) for name in ("top", "prompt", "footer"))
@@ -39,14 +46,12 @@ class Window:
         size: tuple[int, int],
         palette: Palette,
         view: View,
+        around: Bars,
         *,
         zoomed: bool,
         popup: Panel | None,
-        header: Bar,
-        prompt: Sequence[Bar],
-        footer: Bar,
-        editor_rows: int,
     ) -> None:
+        header, prompt, editor_rows, footer = around
         width, height = size
         prompt = prompt[: max(1, height - 4 - editor_rows)]
         for lines, bars in ((self._top, [header]), (self._prompt, prompt), (self._footer, [footer])):

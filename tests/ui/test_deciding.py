@@ -2,6 +2,8 @@
 
 import sys
 
+import pytest
+
 from tests.support.dashboard import PAGE, PRICED, dashboard, journal, state
 
 REPORT = "backend-agent/report"
@@ -103,8 +105,8 @@ async def test_failing_tests_block_approval_until_overridden_with_a_reason(proje
         await user.press("a")
         assert "Blocked" in user.screen
         await user.press("A", "enter")
-        assert "needs a reason" in user.screen
-        await user.press("A", *"flaky", "enter", "enter")
+        assert "needs some words" in user.screen
+        await user.press(*"flaky", "enter", "enter")
         assert user.app.mediator.workspace.decisions.page()[0].override == "flaky"
 
 
@@ -127,13 +129,38 @@ async def test_a_bounce_carries_words_comments_and_failed_checks(project, user_s
         await user.until(lambda: state(user, REPORT) == "pending")
 
 
-async def test_the_words_of_a_cancelled_bounce_outlive_a_restart(project):
+@pytest.mark.parametrize("keys", ["b", "n", "A", "dGc"])
+async def test_words_that_were_not_used_outlive_a_restart(project, keys):
     project.finish("1.1", PRICED)
     async with dashboard(project.root) as user:
-        await user.press("b", *"A long thought", "escape")
+        await user.press(*keys, *"A long thought", "escape")
     async with dashboard(project.root) as user:
-        await user.press("b")
+        await user.press(*keys)
         assert "A long thought" in user.screen
+
+
+async def test_a_note_is_kept_when_its_message_is_rewritten_and_gone_once_used(project):
+    project.finish("1.1", PRICED)
+    async with dashboard(project.root) as user:
+        await user.press("n", *"Mind the tax")
+        project.report("1.1", text="Done, and with tax.")
+        await user.sees("with tax")
+        await user.press("enter")
+        assert "was rewritten" in user.screen
+        await user.press("n", "enter", "enter")
+        assert "Mind the tax" in user.app.clipboard
+        assert user.app.mediator.workspace.shelf("drafts").all() == {}
+
+
+async def test_a_handoff_and_its_prompt_start_one_chat(project):
+    project.dispatch("1.1")
+    project.write(
+        ".apm/bus/backend-agent/handoff.md", "# Handoff Prompt\n\nYou take over as backend-agent.\n"
+    )
+    async with dashboard(project.root) as user:
+        await user.press("a", "enter")
+        assert journal(user) == [("approve", "backend-agent/handoff")]
+        assert state(user, "backend-agent/task") == "working"
 
 
 async def test_a_note_goes_on_its_own_line_after_the_command(project):

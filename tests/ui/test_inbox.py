@@ -33,6 +33,15 @@ async def test_an_arrival_joins_the_end_and_leaves_the_cursor_alone(project):
         assert user.app.view.subject_id() == "frontend-agent/report"
 
 
+async def test_the_next_step_names_the_message_under_the_cursor(project):
+    project.finish("1.1", PRICED)
+    project.finish("1.2", PAGE)
+    async with dashboard(project.root) as user:
+        assert "Review the report on 1.1" in user.screen
+        await user.press("j")
+        assert "Review the report on 1.2" in user.screen
+
+
 async def test_a_leftover_report_is_not_pending(project):
     project.finish("1.1", PRICED)
     project.merge("1.1")
@@ -102,7 +111,8 @@ async def test_an_edit_of_the_plan_waits_until_the_user_has_looked(project):
         await user.sees("Plan changed")
         await user.press("g", "enter")
         assert "+ Also take gift cards." in user.screen
-        await user.press("escape", "R")
+        await user.press("b", *"No gift cards", "enter", "enter", "R")
+        assert "No gift cards" in user.app.clipboard
         assert "Plan changed" not in user.screen
 
 

@@ -36,7 +36,7 @@ async def test_semi_reports_the_users_own_task_with_the_gates_they_ran(project, 
     async with dashboard(project.root) as user:
         await user.click_on("1.2 Basket page")
         await user.press("t")
-        await user.press(":", *"I have finished", "enter", "enter")
+        await user.press("u", *"done", "enter", "enter")
         assert "Task 1.2" in user.app.clipboard
         assert "echo fine" in user.app.clipboard
 

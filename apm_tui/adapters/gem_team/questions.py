@@ -44,7 +44,7 @@ def questions(plan_id: str, plan: Plan) -> Iterator[Message]:
             MANAGER,
             worded("approve", plan_id, (), ""),
             digest(plan_id, body),
-            f"Approve the plan {plan_id}",
+            f"Plan {plan_id} awaits approval",
             body,
             verdicts=_APPROVAL,
         )

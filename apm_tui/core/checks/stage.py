@@ -35,12 +35,14 @@ def tasks_reviewed(
     done = [task.id for task in tasks if task.status == "done"]
     own = [one for one in decisions if not one.message.startswith("stage/")]
     verdicts = {
-        task: decision.act
+        task: decision
         for decision in own
         if decision.act in ("approve", "bounce") and _judges_work(decision.message)
         for task in decision.tasks
     }
-    unreviewed = [task for task in done if verdicts.get(task) != "approve"]
+    unreviewed = [task for task in done if task not in verdicts or verdicts[task].act != "approve"]
+    if overridden := [task for task in done if task in verdicts and verdicts[task].override]:
+        yield Finding("review", "info", f"You overrode the checks of {listed(overridden)}", place="task")
     if done and not unreviewed:
         yield Finding("review", "pass", f"You approved the work of {plural(len(done), 'Task')}", place="task")
     elif unreviewed and not reported:

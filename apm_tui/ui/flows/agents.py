@@ -6,7 +6,7 @@ from apm_tui.core import wording
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import MANAGER, Command
 from apm_tui.ui.app import Dashboard
-from apm_tui.ui.flows.handing import hand_over
+from apm_tui.ui.flows.handing import command_options, hand_over, task_commands
 from apm_tui.ui.kit.paint import GAP
 from apm_tui.ui.kit.view import Option
 
@@ -41,6 +41,14 @@ async def do_next_step(app: Dashboard) -> None:
     if not step.route:
         raise Refusal(f"There is no command to hand over. {step.text}")
     await hand_over(app, Command("next", "Next step", step.route))
+
+
+async def do_own_task(app: Dashboard) -> None:
+    commands = await app.wait_for(partial(task_commands, app), "Looking")
+    if not commands:
+        raise Refusal("There is no Task here that you can claim, hand back or report")
+    if choice := await app.pick("Your part in this Task", command_options(commands, app.size.width)):
+        await hand_over(app, commands[int(choice)])
 
 
 async def do_bind(app: Dashboard) -> None:

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Literal
 
 from apm_tui.core import wording
 from apm_tui.core.board import Item
 from apm_tui.core.decision import Delivery
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Route, Verdict
-from apm_tui.core.secrets import redact
-from apm_tui.core.text import plural
+from apm_tui.core.text import listed, natural, plural
 from apm_tui.core.verdicts import PAST, Blocked, require_open
 from apm_tui.core.work import content_of
 from apm_tui.mediator.decider import Proposal
@@ -34,7 +34,7 @@ def _item(app: Dashboard, verdict: Verdict | None = None) -> Item:
     subject = app.board.subject(subject_id(app))
     item = app.board.item(subject.message.id) if subject.message else None
     if not item:
-        raise Refusal(f"No message waits on {subject.id.replace('/', ' ')}, so there is nothing to decide")
+        raise Refusal(f"No message about “{subject.title}” waits, so there is nothing to decide")
     if verdict:
         require_open(app.board, item, verdict)
     return item
@@ -72,17 +72,12 @@ async def do_approve_copy(app: Dashboard) -> None:
 
 async def do_approve_note(app: Dashboard) -> None:
     item = _item(app, "approve")
-    if note := await app.ask(f"A note for {item.message.route.to}, sent with your approval"):
-        await _decide(app, item, "approve", words=note)
+    await _decide_in_words(app, item, "note", f"A note for {item.message.route.to}, sent with your approval")
 
 
 async def do_override(app: Dashboard) -> None:
-    item = _item(app, "approve")
-    reason = await app.ask("Why approve despite the checks? The journal keeps your reason")
-    if reason is not None and not reason.strip():
-        raise Refusal("An override needs a reason")
-    if reason:
-        await _decide(app, item, "approve", override=reason)
+    prompt = "Why approve despite the checks? The journal keeps your reason"
+    await _decide_in_words(app, _item(app, "approve"), "override", prompt)
 
 
 async def do_bounce(app: Dashboard) -> None:
@@ -90,23 +85,37 @@ async def do_bounce(app: Dashboard) -> None:
     message = item.message
     subject = app.board.subject(message.id)
     comments = await app.wait_for(partial(app.mediator.reviews.unsent, subject), "Reading your comments")
-    evidence = app.live.evidence(message.id)
-    failed = [finding for finding in evidence.findings if finding.level == "fail"] if evidence else []
-    included = [
-        plural(len(found), noun) for found, noun in ((comments, "comment"), (failed, "failed check")) if found
-    ]
-    notes: list[Row] = [
-        [(f" Your {' and '.join(included)} will follow; words are optional", "muted")]
-    ] * bool(included)
-    draft = app.mediator.workspace.shelf("bounce-drafts")
-    kept = (draft.get(subject.key) or {}).get("text", "")
+    evidence = app.live.evidence(message.id) or await app.wait_for(
+        partial(app.mediator.examiner.examine, subject), "Checking"
+    )
+    failed = [finding for finding in evidence.findings if finding.level == "fail"]
+    points = ((comments, "comment"), (failed, "failed check"))
+    included = " and ".join(plural(len(found), noun) for found, noun in points if found)
     prompt = f"Bounce {wording.topic(app.board, message)} to {message.sender}: what should change?"
-    words = await app.dialogs.ask(prompt, kept, notes)
-    # The words outlive a cancel, a refusal or a crash until the bounce is on record.
-    if app.dialogs.typed != kept:
-        await app.wait_for(partial(draft.put, subject.key, {"text": redact(app.dialogs.typed)}), "Saving")
-    if words is not None and await _decide(app, item, "bounce", words=words) and words:
-        await app.wait_for(partial(draft.delete, subject.key), "Saving")
+    await _decide_in_words(app, item, "bounce", prompt, included=included)
+
+
+async def _decide_in_words(
+    app: Dashboard,
+    item: Item,
+    purpose: Literal["note", "override", "bounce", "answer"],
+    prompt: str,
+    *,
+    included: str = "",
+    send: bool = True,
+) -> None:
+    draft = f"{purpose} {item.message.id} {app.board.subject(item.message.id).key}"
+    note = f"{included} will follow, so words are optional" * bool(included)
+    if (words := await app.dialogs.ask(prompt, draft=draft, note=note, needed=not included)) is None:
+        return
+    if purpose == "override":
+        decided = await _decide(app, item, "approve", override=words)
+    else:
+        decided = await _decide(
+            app, item, "approve" if purpose == "note" else purpose, words=words, send=send
+        )
+    if decided:
+        await app.forget_draft(draft)
 
 
 async def do_mark_sent(app: Dashboard) -> None:
@@ -134,9 +143,10 @@ async def _answer(app: Dashboard, *, send: bool) -> None:
     if options:
         own = Option(_OWN_WORDS, [("Write an answer…", "accent")])
         choice = await app.pick(item.message.title, [*options, own]) or ""
-    words = await app.ask(f"Your answer: {item.message.title}") if choice == _OWN_WORDS else choice
-    if words:
-        await _decide(app, item, "answer", words=words, send=send)
+    if choice == _OWN_WORDS:
+        await _decide_in_words(app, item, "answer", f"Your answer: {item.message.title}", send=send)
+    elif choice:
+        await _decide(app, item, "answer", words=choice, send=send)
 
 
 async def _decide(
@@ -145,7 +155,8 @@ async def _decide(
     decider, message, seen = app.mediator.decider, item.message, app.view.work_on_screen()
     now = app.board.item(message.id)
     if not now or now.message.revision != message.revision:
-        raise Refusal(f"{message.id} changed while you were writing. Read it again first")
+        what = "was rewritten, so read it again" if now else "has gone"
+        raise Refusal(f"The {wording.KINDS[message.kind]} {what}. Your words are kept")
     propose = partial(
         decider.propose, app.board, [message.id], verdict, words=words, override=override, gather=True
     )
@@ -198,5 +209,11 @@ def _cautions(app: Dashboard, proposal: Proposal) -> Sequence[Row]:
     if held := [
         task for item in app.board.items if item.state == "held" and closes for task in item.message.tasks
     ]:
-        rows.append([(" ", ""), marks.spaced(marks.LEVEL["info"]), (f"Releases {', '.join(held)}", "")])
+        rows.append(
+            [
+                (" ", ""),
+                marks.spaced(marks.LEVEL["info"]),
+                (f"Releases {listed(sorted(held, key=natural), 12)}", ""),
+            ]
+        )
     return rows

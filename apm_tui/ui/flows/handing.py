@@ -11,7 +11,8 @@ from apm_tui.core.model import Command, Level, Route
 from apm_tui.ui import bars
 from apm_tui.ui.app import Dashboard
 from apm_tui.ui.kit.page import TextPage
-from apm_tui.ui.kit.paint import Row, wrap
+from apm_tui.ui.kit.paint import GAP, Row, shortened, wrap
+from apm_tui.ui.kit.view import Option
 
 _TEXT_LINES = 4
 _LEVELS: dict[str, Level] = {"pasted": "warn", "unknown": "warn", "failed": "fail"}
@@ -61,12 +62,38 @@ def tell_delivery(app: Dashboard, done: str, route: Route, delivery: Delivery) -
         return
     news = f"{done}: {wording.delivered(delivery)}"
     if delivery.result in ("copied", "shown"):
-        news += f". Paste into {wording.destination(route)}:"
+        where = wording.destination(route)
+        news += (
+            f". With real agents you would paste it into {where}:"
+            if app.scripted
+            else f". Paste into {where}:"
+        )
     text = "" if delivery.result in ("sent", "posted") and "\n" in route.text else route.text
     app.say(f"{news}\n{text}", _LEVELS.get(delivery.result, "pass"))
 
 
-async def hand_over(app: Dashboard, command: Command) -> None:
+def command_options(commands: Sequence[Command], width: int) -> list[Option]:
+    """Each keyed by its place."""
+    texts = [shortened(command.route.text.split("\n")[0], width * 2 // 5) for command in commands]
+    return [
+        Option(str(place), [(command.label, ""), GAP, (text, "info")])
+        for place, (command, text) in enumerate(zip(commands, texts, strict=True))
+    ]
+
+
+def task_commands(app: Dashboard) -> Sequence[Command]:
+    """What can be said about the selected Task, with the gates that ran on its work."""
+    subject_id = app.view.subject_id()
+    subject = app.board.subject(subject_id) if subject_id else None
+    if not subject or subject.stage:
+        return ()
+    states = app.mediator.gates.states(app.mediator.works.locate(subject))
+    runs = [state.run for state in states if state.run and state.current]
+    adapter = app.mediator.workspace.adapter
+    return [command for task in subject.tasks for command in adapter.task_commands(task, runs)]
+
+
+async def hand_over(app: Dashboard, command: Command) -> bool:
     decider = app.mediator.decider
     target = await app.wait_for(partial(decider.target, app.board, command.route), "Checking")
     choice = await confirm_route(app, command.label, command.route, target)
@@ -74,3 +101,4 @@ async def hand_over(app: Dashboard, command: Command) -> None:
         say = partial(decider.say, command, send=bool(target) and choice == "go", offer=offer_through(app))
         tell_delivery(app, command.label, command.route, await app.wait_for(say, "Delivering"))
         app.live.reload()
+    return bool(choice)

@@ -1,17 +1,15 @@
 """Views, search, the palette, help, and other keys that work anywhere."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from apm_tui.adapters.registry import systems_in
 from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.errors import Refusal
-from apm_tui.core.model import Command
 from apm_tui.mediator.mediator import Mediator
 from apm_tui.mediator.search import Hit, search
 from apm_tui.ui.app import Dashboard
-from apm_tui.ui.flows.handing import hand_over
+from apm_tui.ui.flows.handing import command_options, hand_over, task_commands
 from apm_tui.ui.kit.markdown import MarkdownPage
 from apm_tui.ui.kit.paint import GAP
 from apm_tui.ui.kit.view import Option
@@ -52,11 +50,8 @@ async def do_find(app: Dashboard) -> None:
 
 
 async def do_palette(app: Dashboard) -> None:
-    commands = [*await app.wait_for(partial(_task_commands, app), "Looking"), *app.board.snapshot.commands]
-    options = [
-        Option(str(number), [(command.label, ""), GAP, (command.route.text.split("\n")[0][:44], "info")])
-        for number, command in enumerate(commands)
-    ]
+    commands = [*await app.wait_for(partial(task_commands, app), "Looking"), *app.board.snapshot.commands]
+    options = command_options(commands, app.size.width)
     options += [
         Option(action.id, [(action.help, ""), GAP, (app.key(action.id), "accent bold")])
         for action in app.keymap.within(app.view.scope)
@@ -67,20 +62,6 @@ async def do_palette(app: Dashboard) -> None:
         await hand_over(app, commands[int(choice)])
     elif choice:
         await app.run_named(choice)
-
-
-def _task_commands(app: Dashboard) -> Sequence[Command]:
-    subject_id = app.view.subject_id()
-    subject = app.board.subject(subject_id) if subject_id else None
-    if not subject or subject.stage:
-        return ()
-    gates = app.mediator.gates.states(app.mediator.works.locate(subject))
-    runs = [state.run for state in gates if state.run and state.current]
-    return [
-        command
-        for task in subject.tasks
-        for command in app.mediator.workspace.adapter.task_commands(task, runs)
-    ]
 
 
 async def do_switch(app: Dashboard) -> None:

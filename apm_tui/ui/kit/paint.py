@@ -22,9 +22,12 @@ _WORDS = re.compile(r"\s+|\S+")
 
 
 class Palette:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, few_colours: bool = False) -> None:
         self.name = name  # dark, light or plain
-        self._roles: dict[str, str] = json.loads((shipped("styles") / f"{name}.json").read_bytes())
+        roles = json.loads((shipped("styles") / f"{name}.json").read_bytes())
+        # Of 256 colours, none is a tint quiet enough to lie under a whole line of code.
+        plainer = roles.pop("in-256-colours", {})
+        self._roles: dict[str, str] = roles | plainer if few_colours else roles
         self._styles: dict[str, Style] = {}
         self._line = lru_cache(maxsize=512)(self._paint)  # most of a redraw is as it was
 
@@ -52,6 +55,10 @@ def printable(text: str) -> str:
 
 def width_of(row: Row) -> int:
     return sum(cell_len(text) for text, _ in row)
+
+
+def shortened(text: str, width: int) -> str:
+    return "".join(part for part, _ in _cut([(text, "")], width))
 
 
 def fit(row: Row, width: int) -> list[Span]:

@@ -53,8 +53,10 @@ class Shell(Protocol):
     async def wait_for(self, job: Callable[[], T], doing: str) -> T:
         """Run `job` on a thread as part of an action. A Failure ends the action and is shown."""
 
-    async def ask(self, prompt: str, text: str = "") -> str | None:
-        """The user's words, or None if they cancelled."""
+    async def ask(self, prompt: str, text: str = "", draft: str = "") -> str | None:
+        """The user's words, or None if they cancelled. They come back until `draft` is forgotten."""
+
+    async def forget_draft(self, draft: str) -> None: ...
 
     async def pick(self, title: str, options: Sequence[Option]) -> str | None:
         """The chosen option's key, or None."""

@@ -1,7 +1,6 @@
 """The project's documents and logs, rendered."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -11,19 +10,10 @@ from apm_tui.ui.kit.markdown import MarkdownPage
 from apm_tui.ui.kit.page import ListPage, Page
 from apm_tui.ui.kit.paint import GAP, Row
 from apm_tui.ui.kit.view import Panel, View
-from apm_tui.ui.views.evidence.preview import Preview
-from apm_tui.ui.views.reader import ReaderView
+from apm_tui.ui.views.scope import open_changes
 
 if TYPE_CHECKING:
     from apm_tui.ui.app import Dashboard
-
-
-async def open_changes(app: "Dashboard", document: Document) -> None:
-    """What changed in a scope document. Looking at it is what marks it as seen."""
-    diff = await app.wait_for(partial(app.mediator.history.take_changes, document), "Comparing")
-    app.live.edited = [other for other in app.live.edited if other != document]
-    if diff.files:
-        app.push(ReaderView(app, f"{document.title}: changed since you last looked", Preview(app, diff).page))
 
 
 class MemoryView(View):

@@ -25,7 +25,9 @@ def overview_rows(board: Board, key: str) -> list[Row]:
     rows: list[Row] = [[(" → ", "accent"), (step.text, "bold")]]
     if step.route:
         rows += [[], *([("   ", ""), (line, "accent bold")] for line in step.route.text.split("\n"))]
-        rows.append([("   ", ""), (f"{key} hands this over for {wording.destination(step.route)}", "muted")])
+        rows.append(
+            [("   ", ""), (f"{key} hands this over. It goes in {wording.destination(step.route)}", "muted")]
+        )
     if snapshot.facts:
         rows += heading("State")
         for fact in snapshot.facts:
@@ -36,7 +38,7 @@ def overview_rows(board: Board, key: str) -> list[Row]:
         start = max(0, min(snapshot.stages.index(current) - 2, len(snapshot.stages) - _STAGES_SHOWN))
         for stage in snapshot.stages[start : start + _STAGES_SHOWN]:
             done, total = board.progress(stage.id)
-            name = (f" {stage.id} {stage.name}", "bold" if stage is current else "")
+            name = (f" {wording.stage_name(snapshot, stage)}", "bold" if stage is current else "")
             rows.append(
                 [
                     (" ", ""),
@@ -64,7 +66,7 @@ def agent_rows(board: Board, slug: str, presence: "Presence | None", key: Callab
     if tasks := [task for task in board.snapshot.tasks if task.agent == slug and task.status != "done"]:
         rows += heading("Open Tasks")
         rows += [
-            [(" ", ""), marks.spaced(marks.STATUS[task.status]), (f"{task.id} {task.title}", ""), GAP]
+            [(" ", ""), marks.spaced(marks.STATUS[task.status]), (wording.task_name(task), ""), GAP]
             for task in tasks
         ]
     return rows

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from apm_tui.core import wording
 from apm_tui.core.closures import closure_id
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Stage, Task
 from apm_tui.mediator import writeups
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.page import ListPage, Page, TextPage
-from apm_tui.ui.kit.paint import GAP, Row, Span
+from apm_tui.ui.kit.paint import GAP, Row, Span, shortened
 from apm_tui.ui.kit.view import Panel
 from apm_tui.ui.views.evidence.host import EvidenceHost
-from apm_tui.ui.views.evidence.tabs import hints_for
 
 if TYPE_CHECKING:
     from apm_tui.ui.app import Dashboard
@@ -70,11 +70,7 @@ class StagesView(EvidenceHost):
         return [listing, *self.tabs.panels(0 if stacked else width - size)]
 
     def hints(self) -> Sequence[str]:
-        return (
-            ["back"] * self.inside + [*hints_for(self.app, self.tabs.subject)[:5], "export"]
-            if self.tabs
-            else ()
-        )
+        return [*super().hints()[:5], "export"] if self.tabs else ()
 
     async def do_export(self) -> None:
         if self._open not in self.app.board.stages:
@@ -97,13 +93,15 @@ class StagesView(EvidenceHost):
             item = board.item_about(entry.id)
             mark = marks.NEEDS_YOU if item and item.state == "pending" else marks.STATUS[entry.status]
             word = (
-                entry.label[:14] if entry.status == "unknown" else (entry.agent or "").removesuffix("-agent")
+                shortened(entry.label, 14)
+                if entry.status == "unknown"
+                else (entry.agent or "").removesuffix("-agent")
             )
             return [
                 [
                     ("  ", ""),
                     marks.spaced(mark),
-                    (f"{entry.id} {entry.title}", ""),
+                    (wording.task_name(entry), ""),
                     GAP,
                     (f"{word} ", "muted"),
                 ]
@@ -118,7 +116,10 @@ class StagesView(EvidenceHost):
             closure.state if closure else "", (("‖", "muted"), "held") if held else (plain, "")
         )
         bar = marks.progress(done, total, 8 if width < 54 else 16)
-        name = (f"{entry.id} {entry.name}", "bold")
+        name = (
+            wording.stage_name(board.snapshot, entry).removeprefix(f"{board.snapshot.stage_word} "),
+            "bold",
+        )
         return [
             [
                 marks.spaced(mark),

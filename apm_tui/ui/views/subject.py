@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from apm_tui.ui.kit.page import Page, TextPage
-from apm_tui.ui.kit.paint import GAP
+from apm_tui.ui.kit.paint import GAP, shortened
 from apm_tui.ui.kit.view import Panel
 from apm_tui.ui.views.evidence.host import EvidenceHost
-from apm_tui.ui.views.evidence.tabs import hints_for, title_of
 
 if TYPE_CHECKING:
     from apm_tui.ui.app import Dashboard
@@ -35,12 +34,16 @@ class SubjectView(EvidenceHost):
     def panels(self, width: int, height: int) -> Sequence[Panel]:
         if not self.tabs:
             return [Panel(self._gone)]
+        subject = self.tabs.subject
         first, *rest = self.tabs.panels(width)
-        name = title_of(self.app, self.tabs.subject)[: max(6, width // 3 - 12)]
+        name = shortened(
+            f"{subject.id.partition('/')[2] * (not subject.message)} {subject.title}".strip(),
+            max(6, width // 3 - 12),
+        )
         return [first._replace(title=[*first.title, GAP, (name, "bold")]), *rest]
 
     def hints(self) -> Sequence[str]:
-        return ["back", *(hints_for(self.app, self.tabs.subject) if self.tabs else ())]
+        return super().hints() or ("back",)
 
     def do_back(self) -> None:
         self.app.pop()

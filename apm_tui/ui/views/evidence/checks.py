@@ -130,7 +130,7 @@ def _context(board: Board, subject: Subject) -> Iterator[Row]:
                 ]
     ids = {task.id for task in subject.tasks}
     if waiting := [
-        f"{task.id} {task.title}"
+        wording.task_name(task)
         for task in board.snapshot.tasks
         if task.id not in ids and not ids.isdisjoint(task.deps)
     ]:

@@ -1,6 +1,7 @@
 """What the views that show evidence share: the focus, the tabs and their keys."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from apm_tui.core.errors import Refusal, UsageError
@@ -54,6 +55,27 @@ class EvidenceHost(View):
         elif self.tabs:
             self.tabs.focus_on(page)
         self.moved()
+
+    def hints(self) -> Sequence[str]:
+        if not self.tabs:
+            return ()
+        board, subject, adapter = self.app.board, self.tabs.subject, self.app.mediator.workspace.adapter
+        item = board.item(subject.message.id) if subject.message else None
+        own = not subject.stage and any(adapter.task_commands(task, ()) for task in subject.tasks)
+        looking = ["own_task"] * own + ["diff", "tests"] * (
+            not item or item.message.kind not in ("task", "handoff")
+        )
+        if not item or item.state == "stale" or board.snapshot.read_only:
+            return ["back"] * self.inside + [*looking, "next_tab"]
+        if item.state in ("pending", "held"):
+            deciding: list[str] = [
+                one for one in item.message.verdicts if (one, item.state) != ("approve", "held")
+            ]
+            rest = ["open", *["approve_note"] * ("approve" in deciding), "bind", "zoom"]
+        else:
+            unsent = item.state == "approved" and item.decision and not item.decision.may_have_arrived
+            deciding, rest = ["approve"] * bool(unsent) + ["approve_copy", "mark_sent", "requeue"], ["jump"]
+        return ["back"] * self.inside + [*deciding, *looking, "next_tab", *rest]
 
     def show_gates(self) -> bool:
         if self.tabs:

@@ -1,6 +1,6 @@
 """The tabs of evidence about one subject, for any view that has one selected."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,7 +8,7 @@ from apm_tui.core import wording
 from apm_tui.core.errors import Refusal
 from apm_tui.core.work import Subject, content_of
 from apm_tui.ui.kit import marks
-from apm_tui.ui.kit.page import Page, TextPage
+from apm_tui.ui.kit.page import FAR, Page, TextPage
 from apm_tui.ui.kit.paint import Span
 from apm_tui.ui.kit.view import Panel
 from apm_tui.ui.views.evidence import checks
@@ -114,6 +114,7 @@ class EvidenceTabs:
         page, evidence = self.focused_page(), self.evidence
         if not self.focused:
             self.focused, self._chosen = True, self.tab
+            self._checks.move(-FAR)
             return
         entry = self._checks.selected if page is self._checks else None
         finding = entry.finding if entry else None
@@ -163,7 +164,7 @@ class EvidenceTabs:
                 name, subject.message.body if subject.message else "", "The message has no text."
             )
         if name == "Task":
-            briefs = (f"## {task.id} {task.title}\n\n{task.brief}" for task in subject.tasks)
+            briefs = (f"## {wording.task_name(task)}\n\n{task.brief}" for task in subject.tasks)
             return self._markdown(name, "\n\n".join(briefs), "It names no Task of the Plan.")
         if not evidence:
             return self._kept(name, None, partial(_note, "Reading…"))
@@ -220,32 +221,3 @@ class EvidenceTabs:
 
             self._app.later(f"write {name}", writers[name], take)
         return self._pages[name][1] if name in self._pages else self._kept(name, None, TextPage)
-
-
-def hints_for(app: "Dashboard", subject: Subject) -> Sequence[str]:
-    item = app.board.item(subject.message.id) if subject.message else None
-    looking = ["diff", "tests"] if not item or item.message.kind not in ("task", "handoff") else []
-    if not item or item.state == "stale" or app.board.snapshot.read_only:
-        return [*looking, "next_tab"]
-    if item.state not in ("pending", "held"):
-        return [*looking, "approve_copy", "mark_sent", "requeue", "jump", "next_tab"]
-    evidence = app.live.evidence(subject.id)
-    blocked = evidence and any(finding.level == "fail" for finding in evidence.findings)
-    deciding = [one for one in item.message.verdicts if one != "approve" or item.state == "pending"]
-    if blocked and "approve" in deciding:
-        return ["bounce", "override", *looking, "open", "next_tab", "zoom"]
-    return [
-        *deciding,
-        *looking,
-        "next_tab",
-        "open",
-        *["approve_note"] * ("approve" in deciding),
-        "bind",
-        "zoom",
-    ]
-
-
-def title_of(app: "Dashboard", subject: Subject) -> str:
-    if subject.message:
-        return wording.topic(app.board, subject.message)
-    return f"{subject.id.partition('/')[2]} {subject.title}"

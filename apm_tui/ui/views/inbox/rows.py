@@ -8,13 +8,13 @@ from apm_tui.core import wording
 from apm_tui.core.board import Item
 from apm_tui.core.text import duration
 from apm_tui.ui.kit import marks
-from apm_tui.ui.kit.paint import GAP, Row, Span
+from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of
 
 if TYPE_CHECKING:
     from apm_tui.ui.app import Dashboard
 
 _ONE_LINE_FROM = 54
-_NOTE_FROM = 76
+_LEAST_NOTE = 18
 _STATES: dict[str, Span] = {
     "pending": marks.NEEDS_YOU,
     "held": ("‖", "muted"),
@@ -59,20 +59,14 @@ def draw(app: "Dashboard", entry: Entry, width: int) -> Sequence[Row]:
     if width < _ONE_LINE_FROM:
         lines: list[Row] = [[marks.spaced(mark), topic, GAP, age], [(f"  {kind}  {route}", "muted")]]
         return lines + [[("  ", ""), note]] * bool(note[0])
-    noted = [(f"{note[0][: width // 4]}  ", note[1])] * (width >= _NOTE_FROM and bool(note[0]))
-    if state != "pending" and not noted:
-        route = note[0][:24]
-    return [
-        [
-            marks.spaced(mark),
-            (f"{kind:<8}" + " " * (kind == "question"), "muted"),
-            topic,
-            GAP,
-            *noted,
-            (route[:28], "muted"),
-            age,
-        ]
-    ]
+    lead: Row = [marks.spaced(mark), (f"{kind:<7} ", "muted"), topic]
+    room = width - width_of(lead) - len(age[0]) - 2
+    # The note says more than the route, and each gives way to the title.
+    right = [(shortened(note[0], max(_LEAST_NOTE, room - len(route) - 2)), note[1]), ("  ", "")] * bool(
+        note[0]
+    )
+    fits = not right or room - width_of(right) >= len(route)
+    return [[*lead, GAP, *right, (shortened(route, 28) * fits, "muted"), age]]
 
 
 def _standing(app: "Dashboard", item: Item) -> tuple[Span, Span]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from apm_tui.core import wording
 from apm_tui.core.board import Item
 from apm_tui.core.model import Document
 from apm_tui.core.text import plural
@@ -13,14 +14,12 @@ from apm_tui.ui.kit.paint import GAP, Row
 from apm_tui.ui.kit.view import Panel
 from apm_tui.ui.views import overview
 from apm_tui.ui.views.evidence.host import EvidenceHost
-from apm_tui.ui.views.evidence.tabs import hints_for
 from apm_tui.ui.views.inbox import rows
 from apm_tui.ui.views.inbox.rows import Entry
 
 if TYPE_CHECKING:
     from apm_tui.ui.app import Dashboard
 
-_URGENT = ("handoff", "closure")
 _TASKS_IN_FLIGHT = 50
 
 
@@ -53,6 +52,7 @@ class InboxView(EvidenceHost):
         self.moved()
 
     def decided(self) -> None:
+        self.update()
         self._list.move(-len(self._list.items))
         self.moved()
         if self.tabs:
@@ -73,7 +73,7 @@ class InboxView(EvidenceHost):
         size = (
             min(len(self._list.items), max(3, height // 3)) if stacked else min(50, max(36, width * 2 // 7))
         )
-        waiting = len(self.app.board.pending) + len(self.app.live.edited)
+        waiting = self.app.live.waiting
         title: Row = [("Needs you", "bold"), (f" {waiting}" * bool(waiting), "warn bold")]
         queue = Panel(self._list, title, size, not self.inside)
         if self.tabs:
@@ -83,7 +83,7 @@ class InboxView(EvidenceHost):
     def hints(self) -> Sequence[str]:
         entry = self._list.selected
         if self.tabs:
-            return ["back"] * self.inside + [*hints_for(self.app, self.tabs.subject)]
+            return super().hints()
         if entry and entry.kind == "agent":
             return "bind", "jump", "handoff", "recover"
         if entry and entry.kind != "overview":
@@ -93,7 +93,7 @@ class InboxView(EvidenceHost):
     async def do_open(self) -> None:
         entry = self._list.selected
         if entry and entry.kind == "edit":
-            from apm_tui.ui.views.memory import open_changes
+            from apm_tui.ui.views.scope import open_changes
 
             await open_changes(self.app, self._edited(entry))
         elif entry and entry.kind == "problems":
@@ -130,7 +130,7 @@ class InboxView(EvidenceHost):
         for task in active[:_TASKS_IN_FLIGHT]:
             row = [
                 marks.spaced(marks.STATUS["active"]),
-                (f"{task.id} {task.title}", ""),
+                (wording.task_name(task), ""),
                 GAP,
                 (f"{rows.short(task.agent or '')} ", "muted"),
             ]
@@ -151,12 +151,9 @@ class InboxView(EvidenceHost):
     def _in_order(self, pending: Sequence[Item]) -> list[Item]:
         """Arrivals join the end, so nothing moves under the cursor."""
         by_id = {item.message.id: item for item in pending}
+        known = set(self._order)
         kept = [name for name in self._order if name in by_id]
-        arrived = sorted(
-            by_id.keys() - set(kept),
-            key=lambda name: (by_id[name].message.kind not in _URGENT, by_id[name].message.modified, name),
-        )
-        self._order = kept + arrived
+        self._order = kept + [name for name in by_id if name not in known]
         return [by_id[name] for name in self._order]
 
     def _agent(self, slug: str) -> Entry:
@@ -192,7 +189,9 @@ class InboxView(EvidenceHost):
                     app.board, entry.name, app.live.presence.get(entry.name), app.key
                 )
             elif entry.kind == "edit":
-                words = f"{self._edited(entry).title} was edited, and scope is yours to approve."
+                words = (
+                    f"{self._edited(entry).title} was edited. Read what changed, then accept it or object."
+                )
                 self._other.rows = [
                     [(" ", ""), (words, "")],
                     [],

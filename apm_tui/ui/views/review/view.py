@@ -51,8 +51,6 @@ def _first_reading(
 
 
 class ReviewView(Lenses):
-    _unsaved = ""  # words that could not be stored, offered again
-
     def hints(self) -> Sequence[str]:
         if self.page.anchor:
             return "comment", "range"
@@ -114,12 +112,12 @@ class ReviewView(Lenses):
         file, work = self.section.file, self.reading.work
         numbers = f"{lines[0]}" + f"-{lines[-1]}" * (len(lines) > 1)
         prompt = f"Comment on {file.path}:{numbers}" + " (removed)" * (side == "old")
-        text = await self.shell.ask(prompt, self._unsaved)
-        self._unsaved = text or ""
+        draft = f"comment {self.subject.key} {file.path} {side} {numbers}"
+        text = await self.shell.ask(prompt, draft=draft)
         if not text or not text.strip():
             return
         await self._save(lambda: self.reviews.add(self.subject, file, side, lines, text))
-        self._unsaved = ""
+        await self.shell.forget_draft(draft)
         self.shell.later(
             f"review-keep-{self.content}", lambda: self.reviews.keep(self.subject, work), lambda _: None
         )
