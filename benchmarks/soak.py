@@ -32,7 +32,7 @@ def use_of(terminal: Terminal) -> Use:
 
 
 def cycle(terminal: Terminal, seeded: Seeded, number: int) -> None:
-    """A new report arrives, is approved from the keyboard, and is cleared."""
+    """A new report arrives and is approved from the keyboard. Some are read first, and cleared after."""
     task = seeded.reported
     file = seeded.root / f".apm/bus/{task.agent}/report.md"
     words = f"Cycle{number}."
@@ -41,6 +41,8 @@ def cycle(terminal: Terminal, seeded: Seeded, number: int) -> None:
     for keys, shown in (*(() if number % _DIFF_EVERY else (OPEN_DIFF, BACK)), *APPROVE):
         terminal.send(keys)
         terminal.wait_for(shown, quiet=AT_ONCE)
+    if number % _DIFF_EVERY:
+        return  # an emptied file gets a quarter of a second to come back, which would add 40 minutes
     file.write_text("")
     terminal.wait_for(lambda screen: words not in screen, quiet=AT_ONCE)
 
