@@ -18,7 +18,7 @@ from apm_tui.adapters.apm.markdown import (
 )
 from apm_tui.adapters.apm.memory import log_name
 from apm_tui.adapters.apm.names import agent_slugs, is_nothing, ref
-from apm_tui.adapters.apm.notices import is_idle
+from apm_tui.adapters.apm.notices import Remark, remark_of, says_idle
 from apm_tui.adapters.apm.stage_labels import stage_number
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, outcome_of
 from apm_tui.adapters.apm.tables import Tables
@@ -40,6 +40,7 @@ class Item(NamedTuple):
 
 class Letter(NamedTuple):
     items: tuple[Item, ...]
+    is_labelled: bool  # its Tasks come from keys or headings, and not from a sentence
     stage: str
     status: str
     addressee: str | None
@@ -48,6 +49,7 @@ class Letter(NamedTuple):
     work: WorkRef
     revision: str
     idle: bool  # it only says that there is nothing to say
+    remark: Remark | None  # for short free text
     follow_up: bool
     is_note: bool  # as a handoff: it has a status, and nothing for a successor
 
@@ -72,10 +74,13 @@ def parse_letter(text: str) -> Letter | None:
     items = declared + [item for item in headed if item.task not in named]
     listed = _listed(lines, stage) if is_batch or len(items) > 1 else {}
     items = [item._replace(status=item.status or listed.get(item.task, "")) for item in items]
+    is_labelled = bool(items or listed or _items(keys, stage))
     items = items or [Item(*pair) for pair in listed.items()] or _mentioned(keys, lines, parts, stage)
     items = _completed(items, keys, lines, parts)
+    remark = remark_of(keys, lines, parts)
     return Letter(
         tuple({item.task: item for item in items}.values()),
+        is_labelled,
         stage,
         keys.get("status", ""),
         next(
@@ -90,7 +95,8 @@ def parse_letter(text: str) -> Letter | None:
         front.body.strip("\n"),
         _work(keys, lines, parts),
         digest(text),
-        is_idle(keys, bool(declared), lines, parts),
+        says_idle(keys, bool(declared), lines, parts, remark),
+        remark,
         bool(re.search(_FOLLOW_UP, " ".join([heading[:200], *(item.log_path for item in items[:9])]))),
         "status" in front.keys and not re.search(_SUCCESSION, text),
     )
@@ -183,12 +189,12 @@ def _mentioned(
 
 
 def _listed(lines: Sequence[str], stage: str) -> dict[str, str]:
-    """A batch's statuses by Task, from a table or from bullets such as `- Task 2.1: Success`."""
+    """A batch's statuses by Task, from a table, or from bullets or headings such as `- Task 2.1: Success`."""
     tables, found = Tables(lines), {}
     for place, line in enumerate(lines):
         if row := tables.row(place):
             task, status = leading_id(plain(row.get("id") or row.get("task", "")), stage)[0], _status(row)
-        elif is_bullet(line):
+        elif is_bullet(line) or line.startswith("#"):
             task, rest = leading_id(undecorated(plain(line[:400])))
             status = next(filter(is_only_a_status, re.split(r"[:(),.—–]| - ", rest)), "").strip()
         else:

@@ -12,6 +12,7 @@ from apm_tui.adapters.apm.markdown import plain
 from apm_tui.adapters.apm.memory import modified
 from apm_tui.adapters.apm.names import identity, inside
 from apm_tui.adapters.apm.project import Project, is_open
+from apm_tui.adapters.apm.remarks import AT_ONCE, settled
 from apm_tui.adapters.apm.roster import is_outsider
 from apm_tui.adapters.apm.statuses import WORST_FIRST, is_only_a_status, meaning, outcome_of
 from apm_tui.adapters.apm.task_log import parse_log
@@ -22,7 +23,6 @@ from apm_tui.system.templates import render
 
 _LONGEST_TITLE = 200
 _MOST_LOGS = 20
-_AT_ONCE = 1.0  # seconds
 
 
 class Messages:
@@ -33,6 +33,7 @@ class Messages:
         self._commands = commands
 
     def of(self, box: Mailbox) -> Iterator[Message]:
+        box = settled(box, self._project)
         for kind, post in box.posts.items():
             message = self._message(box, kind, post)
             if kind == "report" and not message.stale:
@@ -180,7 +181,7 @@ class Messages:
         # A prompt for other work shows no review while the Tracker has the reported Task Active.
         reported = (self._project.task(item.task) for item in report.letter.items)
         awaited = any(task and task.status == "active" and is_open(task) for task in reported)
-        return not awaited and prompt.modified - report.modified > _AT_ONCE
+        return not awaited and prompt.modified - report.modified > AT_ONCE
 
     def _finished(self, post: Post) -> str:
         """A batch's Tasks that were never started wait for a new prompt, not for this report."""
@@ -211,7 +212,7 @@ def _tasks(post: Post) -> set[str]:
 def _retries(prompt: Post, report: Post) -> bool:
     """A copy or a checkout gives both files one time, or nearly. Then their content decides."""
     lead = prompt.modified - report.modified
-    if abs(lead) > _AT_ONCE:
+    if abs(lead) > AT_ONCE:
         return lead > 0
     fell_short = any(outcome_of(item.status) in ("partial", "failed") for item in report.letter.items)
     if lead:
@@ -224,4 +225,4 @@ def _retries(prompt: Post, report: Post) -> bool:
 def _answers(report: Post, prompt: Post) -> bool:
     if _tasks(prompt) or _tasks(report):
         return bool(_tasks(prompt) & _tasks(report))
-    return report.modified - prompt.modified > _AT_ONCE
+    return report.modified - prompt.modified > AT_ONCE

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from apm_tui.adapters.apm.vocabulary import words
+from apm_tui.adapters.apm.vocabulary import FIRST_UNSPACED, words
 from apm_tui.core.model import Outcome, TaskStatus
 
 _PHRASES = {
@@ -25,7 +25,7 @@ _PHRASES = {
     "|en curso|en progreso|ativo|ativa|em andamento|em curso|em progresso|em execução|despachado|despachada"
     "|aktiv|in arbeit|in bearbeitung|actif|en cours|attivo|in corso|в работе|активна|进行中|進行中|执行中"
     "|已派发|已分派|作業中|実行中|진행|🔄|🚧|ready to merge|ready for merge|pending review|pending merge"
-    "|follow up active|follow up dispatched|follow up sent",
+    "|re opened|follow up active|follow up dispatched|follow up sent",
     "ready": "ready|unblocked|listo|lista|pronto|pronta|bereit|prêt|prête|готова|就绪|已就绪|準備完了|준비",
     "waiting": "waiting|wait|waits|blocked|awaiting|esperando|en espera|bloqueado|bloqueada|aguardando"
     "|aguarda|em espera|wartend|wartet|blockiert|en attente|bloqué|bloquée|in attesa|ожидает|ожидание|等待"
@@ -54,7 +54,6 @@ _OUTCOMES: dict[str, Outcome] = {
 }
 WORST_FIRST: tuple[Outcome, ...] = ("failed", "partial", "success")
 _ENOUGH = 80
-_FIRST_UNSPACED = "\u3040"  # from here on, scripts put no space between words
 
 
 def meaning(status: str) -> str:
@@ -68,7 +67,7 @@ def _meaning(status: str) -> str:
     if not first:
         return _MEANINGS.get(status.lstrip("*_` ")[:1], "")
     openings = [" ".join(first[:count]) for count in (3, 2, 1)]
-    if first[0] >= _FIRST_UNSPACED:
+    if first[0] >= FIRST_UNSPACED:
         openings += [first[0][:count] for count in (4, 3, 2)]
     return next((_MEANINGS[opening] for opening in openings if opening in _MEANINGS), "")
 

@@ -28,13 +28,14 @@ from apm_tui.adapters.apm.stage_labels import (
 )
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, task_status
 from apm_tui.adapters.apm.tables import FIRST, Row, Tables, agent_cell
-from apm_tui.adapters.apm.vocabulary import role
+from apm_tui.adapters.apm.vocabulary import role, words
 from apm_tui.core.model import Repository, TaskStatus, WorkRef
 
 _TEMPLATE_COLUMNS = ("task", "status", "agent", "branch")
 _UNSTARTED = r"(?i)uninitiali|not (?:yet )?(?:initiali|initiated|started)|n[ãa]o inici|sin inici|未初始化"
 _REMARK = r" (?:(?!status)[a-z]|Review|Note|Plan|Dispatch|Verif|Gate|Merge)"
 _A_TIME = r"(?i)true$|(?:[a-z]{3,9},? ){0,2}[0-9]{1,4}(?:[-/., 年]|[0-9]{4}|$)"
+_PAST = frozenset(("history", "historical", "snapshot", "archive", "archived", "superseded", "previous"))
 _LONGEST_LABEL = 200
 
 
@@ -87,13 +88,14 @@ class _Reader:
         self.round, self.round_level = 0, 0  # under a heading such as `### Phase 2`
         self.phases: dict[str, StageLine] = {}
         self.summary: dict[str, StageLine] = {}
-        self.noted: dict[str, StageLine] = {}  # closed in the template's own words, but under Notes
+        self.noted: dict[str, StageLine] = {}  # under Notes or History, so any other line outweighs it
         self.workers: dict[str, Worker] = {}
         self.repositories: list[Repository] = []
         self.agent_column = ""
         self.stage = ""
         self.awaited: StageLabel | None = None  # a Stage whose status may be on the next line
         self.notes_level = 0
+        self.past_level = 0  # under a heading such as `## History`
 
     def tracker(self) -> Tracker:
         tables = Tables(self.lines, _TEMPLATE_COLUMNS)
@@ -124,13 +126,17 @@ class _Reader:
     def _read(self, place: int, line: str, tables: Tables) -> None:
         awaited, self.awaited = self.awaited, None
         level, title = heading(line)
+        label = None if line[0] == "|" else stage_label(line)
         if level:
+            if level <= self.past_level:
+                self.past_level = 0
+            if not self.past_level and level > 1 and not label and _PAST.intersection(words(title)[:2]):
+                self.past_level = level
             if level <= self.notes_level:
                 self.notes_level = 0
             if not self.notes_level and role(title) == "notes":
                 self.notes_level = level
             self.stage = "" if level <= 2 else self.stage
-        label = None if line[0] == "|" else stage_label(line)
         if level and label and label.is_phase and label.ids[0].isdigit():
             self.round, self.round_level = int(label.ids[0]), level
         elif 0 < level <= self.round_level:
@@ -153,6 +159,7 @@ class _Reader:
 
     def _stage(self, place: int, label: StageLabel, complete: bool | None = None) -> None:
         known = self.phases if label.is_phase else self.rounds.setdefault(label.round or self.round, {})
+        known = self.noted if self.past_level and not (label.is_phase or label.round or self.round) else known
         complete = label_status(label.rest) if complete is None else complete
         # `**Stage 2 review:** done` is about something else.
         remark = re.match(_REMARK, label.rest) and not meaning(label.rest)
@@ -216,7 +223,8 @@ class _Reader:
         title = plain(row.get("title", "")) or (cells[1] if len(cells) > 1 else rest.strip(" :-–—+*"))
         # `2.1+` and `2.1 (follow-up)` never overwrite 2.1, nor does a table of something else.
         about_tasks = not unheaded and row[FIRST] != row.get("agent")
-        rank = (not self.notes_level, about_tasks, bool(agent_cell(row)), not rest, len(ids) == 1)
+        current = not (self.notes_level or self.past_level)
+        rank = (current, about_tasks, bool(agent_cell(row)), not rest, len(ids) == 1)
         for task in ids:
             self._keep(place, task, title, row, rank)
 
@@ -226,6 +234,7 @@ class _Reader:
         if before and (rank < self.ranks[key] or (rank == self.ranks[key] and not all(rank))):
             return
         status = plain(unstruck(row["status"][:1000]) or row["status"])
+        was_current = self.ranks.get(key, ())[:1] != (False,)
         self.ranks[key] = rank
         self.rows[key] = kept = TrackerRow(
             task,
@@ -238,7 +247,7 @@ class _Reader:
             self._line(place),
         )
         check_count(len(self.rows) + len(self.contradicted), kept.line)
-        if before and before.status != kept.status:
+        if before and was_current and before.status != kept.status:
             self.contradicted.append(before)
 
     def _worker(self, row: Row) -> None:

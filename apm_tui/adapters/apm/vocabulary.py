@@ -59,6 +59,7 @@ _LABELS = {
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split("|")}
 _WORD = re.compile(r"[^\W_]+")
 LONGEST_LABEL = 48
+FIRST_UNSPACED = "\u3040"  # from here on, scripts put no space between words
 
 
 def words(text: str) -> list[str]:

@@ -266,6 +266,7 @@ def test_a_note_has_its_own_line_and_reports_go_together(ferry):
     [
         "# Batch Report\n| Task | Status |\n|-|-|\n| 1.1 | Success |\n| 1.2 | Failed |",
         "# Batch Report\n- **Task 1.1** (sailings): Success\n- **Task 1.2** - Failed. No data.",
+        "# Report for Tasks 1.1 + 1.2\n## 1.1 Sailings — ✅ Success\n## 1.2 Board — Failed",
         "---\ntasks: [1.1, 1.2]\n---\n- 1.1: Success\n- 1.2: Failed\n- 2.1: Ready",
     ],
 )

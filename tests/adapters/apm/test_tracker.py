@@ -247,3 +247,14 @@ def test_only_a_time_completes_the_project(written, completed):
 def test_a_worker_keeps_its_name_where_the_tracker_shortens_it(ferry):
     ferry.track("1.1 | Active | Data |")
     assert ferry.task("1.1").agent == "data-agent"
+
+
+@pytest.mark.parametrize("history_first", [False, True])
+def test_history_overrules_nothing_but_fills_gaps(history_first):
+    now = f"## Task Tracking\n**Stage 2:** (open again)\n{HEADER}{ROW}\n"
+    past = (
+        f"## History\n**Stage 1:** Complete\n**Stage 2:** Complete\n{HEADER}| 2.1 | Done | data-agent | |\n"
+    )
+    tracker = parse_tracker(past + now if history_first else now + past)
+    assert (tracker.rows["2.1"].status, tracker.contradicted) == ("active", ())
+    assert [stage for stage, line in tracker.stages.items() if line.complete] == ["1"]
