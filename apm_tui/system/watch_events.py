@@ -57,6 +57,8 @@ class Events(events.FileSystemEventHandler):
                 self._on_lost()
             except OSError as error:
                 fault = _LIMITS.get(error.errno or 0, f"{mount.folder} cannot be watched: {error.strerror}")
+            except RuntimeError:
+                fault = "the system's limit on threads is reached"
         return fault
 
     def close(self) -> None:

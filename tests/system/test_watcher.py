@@ -188,6 +188,34 @@ def test_the_watch_limit_is_named_and_the_scan_takes_over(viewer, monkeypatch, l
     until(lambda: viewer.watcher.health == ("live", ""))
 
 
+def test_a_lack_of_threads_is_named_and_the_scan_takes_over(viewer, monkeypatch):
+    def refuse(*_, **__):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(BaseObserver, "schedule", refuse)
+    viewer.start()
+    until(lambda: viewer.watcher.health == ("polling", "the system's limit on threads is reached"))
+    viewer.follows("bus/a/task.md", "by the scan")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this cap")
+def test_many_folders_are_watched_under_a_memory_cap(tmp_path):
+    code = """
+import pathlib, resource, threading
+from apm_tui.system.watcher import Watcher
+resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+folders = [pathlib.Path(str(number)) for number in range(20)]
+[folder.mkdir() for folder in folders]
+looked = threading.Event()
+watcher = Watcher(looked.set)
+watcher.watch([(folder, True) for folder in folders], [])
+watcher.start()
+assert looked.wait(30) and watcher.health == ("live", "")
+bytearray(400 * 2**20)
+"""
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
+
+
 def test_a_failing_listener_does_not_end_the_watch(events_only):
     viewer = events_only
     viewer.start()
