@@ -190,6 +190,19 @@ def test_a_moved_submodule_shows_and_a_dirty_one_does_not(scene):
     assert (file.path, file.note, file.new_blob) == ("lib", "submodule", moved)
 
 
+def test_an_uncommitted_file_of_a_terabyte_is_named_unread_and_still_counts(scene):
+    file = scene.begin() / "dump.bin"
+    file.touch()
+    os.truncate(file, 2**40)
+    work = scene.locate()
+    assert "too large to show" in scene.diff().files[0].note
+    assert not scene.changed(work)
+    with file.open("r+b") as opened:
+        opened.write(b"changed")
+    assert scene.changed(work)
+    file.unlink()
+
+
 def test_a_huge_file_is_named_not_stored_and_still_counts(scene, tmp_path, monkeypatch):
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))

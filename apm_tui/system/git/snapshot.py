@@ -34,6 +34,7 @@ _INSTALLED = (
     r"(?:(?:[\w-]+/)?apm[-.]|settings\.local\.json$)"
 )
 _ATTEMPTS = 3
+_MOST_HASHED_BYTES = 128 * 2**20
 
 
 def snapshot(store: Store, top: Path, branch: Branch) -> str:
@@ -142,7 +143,10 @@ class _Snapshot:
         return Entry("100755" if runs else "100644", self._store.hashed[key])
 
     def _hash_only(self, path: str, size: int) -> str:
-        blob = self._git("hash-object", "--", path).decode().strip()
+        """Reading gigabytes would hold up all else, so such a file is known by its size and times."""
+        stamp = repr(stamp_of((self._top / path).lstat())).encode()
+        source = ("--stdin",) if size > _MOST_HASHED_BYTES else ("--", path)
+        blob = self._git("hash-object", *source, stdin=stamp).decode().strip()
         self._store.large[blob] = size
         return blob
 
