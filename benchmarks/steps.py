@@ -11,7 +11,7 @@ def _all(*words: str) -> Shown:
 
 
 _FIRST_REPORT = f"Finished {FIRST_TITLE.lower()}"
-CHECKED = "agrees"  # the finding on the Task Log
+CHECKED = "Agrees"  # the finding on the Task Log
 # The Inbox may show the diff too, so its lines alone prove nothing.
 OPEN_DIFF: Step = ("d", _all("Whole diff", FIRST_LINE))
 DIFF_END: Step = ("G", LAST_LINE)

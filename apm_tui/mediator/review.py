@@ -103,7 +103,7 @@ class Reviews:
         if subject.stage or not subject.tasks:
             about = decisions.about_message(subject.id)
         else:
-            about = decisions.about_tasks(task.id for task in subject.tasks)
+            about = decisions.lately_about([task.id for task in subject.tasks])
         bounces = [one for one in about if one.act == "bounce" and one.delivery.result != "failed"]
         return max(bounces, key=lambda one: (bool(one.marks), one.id), default=None)
 

@@ -48,6 +48,9 @@ async def test_a_leftover_report_is_not_pending(project):
     async with dashboard(project.root) as user:
         assert "Nothing waits for you" in user.screen
         assert state(user, "backend-agent/report") == "stale"
+        await user.press("G", "a")
+        assert "LEFT ON THE BUS" in user.screen
+        assert "is stale" in user.screen
 
 
 async def test_a_prompt_older_than_the_journal_may_be_running(project):

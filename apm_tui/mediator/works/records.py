@@ -47,7 +47,7 @@ class Records:
             return []
         decided = [
             Record(decision.at, decision.tasks, decision.marks, decided=True)
-            for decision in self._decisions.about_tasks(tasks)
+            for decision in self._decisions.lately_about(tasks)
             if decision.marks and not decision.message.startswith("stage/")
         ]
         remembered = [_record(known) for task in tasks if (known := self._shelf.get(task))]

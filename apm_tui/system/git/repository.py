@@ -22,7 +22,6 @@ class Branch(NamedTuple):
     tree: str
     checkout: Path | None = None  # the top folder of the worktree whose HEAD it is
     target: str = ""  # what `origin/HEAD` points at
-    local: bool = True
 
 
 class Move(NamedTuple):
@@ -63,10 +62,10 @@ class Repo(NamedTuple):
         listing = git(self.top, "for-each-ref", f"--format={_REF_FORMAT}%00", "refs/heads", "refs/remotes")
         for line in os.fsdecode(listing).split("\0\n")[:-1]:
             ref, commit, tree, target, place = line.split("\0")
-            _, kind, name = ref.split("/", 2)
+            name = ref.split("/", 2)[2]
             checkout = self._checkout(Path(place)) if place else None
             target = target.removeprefix("refs/remotes/")
-            found.setdefault(name, Branch(name, commit, tree, checkout, target, kind == "heads"))
+            found.setdefault(name, Branch(name, commit, tree, checkout, target))
         return found
 
     def head_name(self) -> str:

@@ -10,6 +10,7 @@ from apm_tui.core.errors import Refusal
 from apm_tui.core.work import Mark
 from apm_tui.system.journal.database import Database, storable
 
+_LATELY_PER_TASK = 30
 _SELECT = """
     SELECT decisions.id, body, result, detail FROM decisions LEFT JOIN deliveries
     ON deliveries.id = (SELECT max(id) FROM deliveries WHERE decision = decisions.id)
@@ -72,6 +73,12 @@ class Decisions:
     def about_tasks(self, tasks: Iterable[str]) -> list[Decision]:
         """Oldest first."""
         return self._select(f"{naming_tasks('decisions')} ORDER BY decisions.id", tasks=as_json(tasks))
+
+    def lately_about(self, tasks: Sequence[str]) -> list[Decision]:
+        """The last few of `about_tasks`, for what is asked at every change."""
+        where = f"""decisions.id IN (SELECT id FROM decisions WHERE {naming_tasks("decisions")}
+            ORDER BY id DESC LIMIT :limit) ORDER BY decisions.id"""
+        return self._select(where, tasks=as_json(tasks), limit=_LATELY_PER_TASK * len(tasks))
 
     def first_to(self, recipients: Iterable[str]) -> dict[str, Decision]:
         """The first approval that was handed over to each of these agents."""

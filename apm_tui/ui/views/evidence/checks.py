@@ -114,7 +114,7 @@ def _changes(evidence: "Evidence") -> Iterator[Entry]:
 
 
 def _context(board: Board, subject: Subject) -> Iterator[Row]:
-    if (message := subject.message) and message.route.text and not message.stale:
+    if (message := subject.message) and message.route.text:
         yield from _heading(f"For {wording.destination(message.route)}")
         yield [(message.route.text, "info")]
     if subject.stage:

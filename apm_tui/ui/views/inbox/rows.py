@@ -21,6 +21,7 @@ _STATES: dict[str, Span] = {
     "approved": ("→", "accent"),
     "working": marks.STATUS["active"],
     "bounced": ("↩", "special"),
+    "stale": ("·", "faint"),
 }
 PRESENCE: dict[str, Span] = {
     "idle": ("○", "good"),
@@ -53,7 +54,7 @@ def draw(app: "Dashboard", entry: Entry, width: int) -> Sequence[Row]:
     since = decision.at if decision and state in ("approved", "bounced") else message.modified
     age = (f"{duration(time.time() - since) if since else '':>4} ", "muted")
     kind = wording.KINDS[message.kind]
-    topic = (wording.topic(app.board, message), "bold" if state == "pending" else "")
+    topic = (wording.topic(app.board, message), {"pending": "bold", "stale": "muted"}.get(state, ""))
     to = "you" if message.kind in ("closure", "decision") else short(message.route.to)
     route = f"{short(message.sender)} → {'new chat' if message.kind == 'handoff' else to}"
     if width < _ONE_LINE_FROM:
@@ -74,7 +75,7 @@ def _standing(app: "Dashboard", item: Item) -> tuple[Span, Span]:
     message, state, _, decision = item
     if state != "pending":
         words = wording.decided(decision) if decision and state in ("approved", "bounced") else state
-        return _STATES[state], (words, "muted")
+        return _STATES[state], (item.why if state == "stale" else words, "muted")
     evidence = app.live.evidence(message.id)
     worst = evidence.findings[0] if evidence and evidence.findings else None
     if worst and worst.level in ("fail", "warn"):

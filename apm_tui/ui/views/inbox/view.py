@@ -147,6 +147,9 @@ class InboxView(EvidenceHost):
             )
             project.append(Entry("problems", "", [marks.spaced(marks.LEVEL[level]), (words, "")]))
         yield from _section("Project", project)
+        yield from _section(
+            "Left on the bus", [_message(item) for item in board.items if item.state == "stale"]
+        )
 
     def _in_order(self, pending: Sequence[Item]) -> list[Item]:
         """Arrivals join the end, so nothing moves under the cursor."""
