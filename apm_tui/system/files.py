@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,7 +13,9 @@ from apm_tui.core.model import Problem
 from apm_tui.core.text import unix_lines
 
 MAX_FILE_BYTES = 16 * 2**20
+MAX_LINES = 500_000
 MAX_LINE_CHARACTERS = 200_000
+MAX_VALUES = 500_000
 # Some file systems keep times to two seconds, so a younger file can change and keep its stamp.
 _SETTLED_SECONDS = 2.0
 
@@ -46,6 +48,12 @@ def stamp_of(status: os.stat_result) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
+def limit_values(text: str, marks: tuple[str, ...]) -> None:
+    """A parser makes an object of each value, so they are counted first, by the marks that begin one."""
+    if (count := sum(map(text.count, marks))) > MAX_VALUES:
+        raise Unreadable(f"has about {count:,} values; the limit is {MAX_VALUES:,}")
+
+
 class Files:
     """Reads under one root. What cannot be read is collected until `take_problems`."""
 
@@ -73,6 +81,11 @@ class Files:
     def text(self, path: str) -> str | None:
         parsed = self.parsed(path, str)
         return parsed.value if parsed else None
+
+    def vet(self, paths: Iterable[str]) -> None:
+        """Make a Problem of each that cannot be read, before its page is opened."""
+        for path in paths:
+            self.text(path)
 
     def parsed(self, path: str, parse: Callable[[str], T]) -> Parsed[T] | None:
         """`parse` of the file's text; None if it is missing or never read well.
@@ -133,6 +146,8 @@ def _read(path: str, status: os.stat_result) -> str:
     if (place := text.find("\0")) >= 0:
         raise Unreadable("is not text: it holds a NUL byte", text.count("\n", 0, place) + 1)
     if len(text) > MAX_LINE_CHARACTERS:
+        if (count := text.count("\n")) > MAX_LINES:
+            raise Unreadable(f"has {count:,} lines; the limit is {MAX_LINES:,}")
         for number, line in enumerate(text.split("\n"), 1):
             if len(line) > MAX_LINE_CHARACTERS:
                 cause = f"has a line of {len(line):,} characters; the limit is {MAX_LINE_CHARACTERS:,}"

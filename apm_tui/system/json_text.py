@@ -3,13 +3,14 @@
 import json
 import re
 
-from apm_tui.system.files import Unreadable
+from apm_tui.system.files import Unreadable, limit_values
 
 MAX_NESTING = 64
 
 
 def load_json(text: str) -> object:
     """Raises Unreadable, with the line, for bad syntax or past the limit."""
+    limit_values(text, (",", "[", "{"))
     depth = 0
     for token in re.finditer(r'"(?:[^"\\]++|\\.)*+"?|([\[{])|([\]}])', text):
         depth += bool(token[1]) - bool(token[2])

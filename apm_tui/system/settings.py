@@ -13,6 +13,7 @@ from apm_tui.system.folders import user_config
 PROJECT_FILE = ".apm-tui.toml"
 # A project's file may be a stranger's, so it holds nothing that acts without the user's consent.
 _PROJECT_SETTINGS = ("system", "prefix", "gates", "repositories")
+_MOST_CHARACTERS, _MOST_DOTS = 100_000, 200
 
 Table = Mapping[str, Any]
 
@@ -136,6 +137,12 @@ def _merged(under: Table, over: Table) -> dict[str, Any]:
 def _parse_toml(text: str) -> Table:
     import tomllib
 
+    if len(text) > _MOST_CHARACTERS:
+        raise Unreadable(f"has {len(text):,} characters; the limit is {_MOST_CHARACTERS:,}")
+    for number, line in enumerate(text.split("\n"), 1):
+        # tomllib's time and memory grow with the square of a dotted key's depth.
+        if line.count(".") > _MOST_DOTS:
+            raise Unreadable(f"has a line with more than {_MOST_DOTS} dots, which is the limit", number)
     try:
         return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -2,9 +2,10 @@
 
 import yaml
 
-from apm_tui.system.files import Unreadable
+from apm_tui.system.files import Unreadable, limit_values
 
 MAX_NESTING = 64
+TOO_DEEP = f"nests YAML more than {MAX_NESTING} deep"
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -15,13 +16,17 @@ class InvalidYaml(Unreadable):
 
 def load_yaml(text: str) -> object:
     """Raises InvalidYaml for bad syntax, and plain Unreadable past a limit."""
+    limit_values(text, (",", "[", "{", "- ", ": ", "? "))
     try:
         _check_limits(text)
         return yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        cause = f"is not valid YAML: {getattr(error, 'problem', None) or error}"
-        raise InvalidYaml(cause, mark.line + 1 if mark else None) from error
+        line = mark.line + 1 if mark else None
+        # libyaml looks ahead, and so can meet its own, higher limit before we meet ours.
+        if "maximum nesting" in (cause := str(getattr(error, "problem", None) or error)):
+            raise Unreadable(TOO_DEEP, line) from error
+        raise InvalidYaml(f"is not valid YAML: {cause}", line) from error
 
 
 def _check_limits(text: str) -> None:
@@ -31,7 +36,7 @@ def _check_limits(text: str) -> None:
         line = event.start_mark.line + 1 if event.start_mark else None
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            raise Unreadable(f"nests YAML more than {MAX_NESTING} deep", line)
+            raise Unreadable(TOO_DEEP, line)
         anchor = getattr(event, "anchor", None)
         # An alias with no anchor is only a value that starts with `*`: invalid YAML, not an attack.
         if isinstance(event, yaml.AliasEvent):

@@ -34,6 +34,7 @@ def sparse_gigabytes(path):
         (sparse_gigabytes, "is 3,072 MiB; the limit is 16 MiB"),
         (lambda path: path.write_bytes(random.Random(1).randbytes(50_000)), "is not text"),
         (lambda path: path.write_text("x" * (MAX_LINE_CHARACTERS + 1)), "a line of 200,001 characters"),
+        (lambda path: path.write_text("\n" * 500_001), "has 500,001 lines; the limit is 500,000"),
         (lambda path: os.mkfifo(path), "is not a regular file"),
         (lambda path: path.mkdir(), "is not a regular file"),
         (lambda path: path.symlink_to("../outside.md"), "leads out of the workspace"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from apm_tui.system.gates.junit import read_junit
+from apm_tui.system.gates.junit import read_junit, xml_files
 from apm_tui.system.gates.output import LONGEST_LINE, MOST_LINES, Output
 from apm_tui.system.gates.reports import read_output
 from tests.support.examining import TOKEN
@@ -91,3 +91,11 @@ def test_a_secret_never_shows_even_byte_by_byte():
 def test_output_is_bounded():
     *_, lines = fed(b"line\n" * 2 * MOST_LINES, b"long " * 100_000, b"\n")
     assert (len(lines), len(lines[-1])) == (MOST_LINES, LONGEST_LINE)
+
+
+def test_junit_behind_a_link_or_with_too_many_tags_is_not_read(tmp_path):
+    (tmp_path / "outside.xml").write_text("<a>" + "<testcase/>" * 500_000 + "</a>")
+    (tmp_path / "checkout").mkdir()
+    (tmp_path / "checkout/report.xml").symlink_to("../outside.xml")
+    assert xml_files(tmp_path / "checkout", "make test") == {}
+    assert read_junit([str(tmp_path / "outside.xml")]) is None

@@ -203,6 +203,11 @@ def test_an_uncommitted_file_of_a_terabyte_is_named_unread_and_still_counts(scen
     file.unlink()
 
 
+def test_a_file_of_too_many_lines_is_named_and_the_rest_is_shown(scene):
+    commit(scene.begin(), {"a.py": "a\n", "ones.csv": "1\n" * 600_000})
+    assert [file.note for file in scene.diff().files] == ["", "too large to show (1 MiB)"]
+
+
 def test_a_huge_file_is_named_not_stored_and_still_counts(scene, tmp_path, monkeypatch):
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))

@@ -28,6 +28,8 @@ MANUAL = Path(__file__).parents[2] / "docs/settings.md"
         ("[workspaces.'.']\nrun_on_arrival = true", "a folder's full path"),
         ("theme = dark", "is not valid TOML"),
         ("a = " + "[\n" * 5000, "is not valid TOML"),
+        ("a." * 40_000 + "a = 1", "more than 200 dots"),
+        ("# a\n" * 30_000, "has 120,000 characters; the limit is 100,000"),
     ],
     ids=lambda value: value[:24],
 )

@@ -65,6 +65,7 @@ class AgentfulAdapter(Adapter):
             self._built = (tables, spec, decisions), _snapshot(spec, decisions, *tables)
         present = {f".agentful/{entry.name}" for entry in self.files.listing(".agentful")}
         pages = (Document(path, title, "State") for path, title in _PAGES.items() if path in present)
+        self.files.vet(present & _PAGES.keys() - {DECISIONS, _VALIDATION, _ANALYSIS})
         problems = tuple(self.files.take_problems())
         snapshot = self._built[1]._replace(documents=(*spec.documents, *pages), problems=problems)
         if not decisions and DECISIONS in present:

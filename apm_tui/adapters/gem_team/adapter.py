@@ -61,8 +61,10 @@ class GemTeamAdapter(Adapter):
             snapshot = _EMPTY._replace(plan=self.plan, problems=(gone,))
         asking = [other.id for other in entries if other is not entry and other.glance and other.glance.asks]
         elsewhere = (Fact("Other plans that need you", listed(asking), "warn"),) if asking else ()
+        beside = documents(self.files, entry)
+        self.files.vet(page.path for page in beside if page.group != "Plan")
         return snapshot._replace(
-            documents=documents(self.files, entry),
+            documents=beside,
             plans=tuple(other.choice for other in entries),
             facts=snapshot.facts + elsewhere,
             problems=(*self.files.take_problems(), *snapshot.problems),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from apm_tui.system.files import Unreadable
-from apm_tui.system.yaml_text import MAX_NESTING, InvalidYaml, load_yaml
+from apm_tui.system.yaml_text import MAX_NESTING, TOO_DEEP, InvalidYaml, load_yaml
 
 _DASH = re.compile(r"-(?:\s+|$)")
 _KEY = re.compile(r"""(["']?)(\w[\w ./-]{0,80})\1:(?:\s+|$)""")
@@ -38,7 +38,7 @@ def read_by_lines(text: str) -> object:
         stack[-1].under.append(node)
         stack.append(node)
         if len(stack) > 2 * MAX_NESTING:
-            raise Unreadable(f"nests YAML more than {MAX_NESTING} deep", node.start + 1)
+            raise Unreadable(TOO_DEEP, node.start + 1)
     for node in stack:
         node.end = len(lines)
     return dict(_pairs(root.under, lines))

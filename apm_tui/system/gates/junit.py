@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from apm_tui.core.work import FailedTest
-from apm_tui.system.files import MAX_FILE_BYTES, Stamp, stamp_of
+from apm_tui.system.files import MAX_FILE_BYTES, MAX_VALUES, Stamp, stamp_of
 from apm_tui.system.gates.reports import Results, place_in
 from apm_tui.system.gates.tree import own_files
 
@@ -15,7 +15,7 @@ from apm_tui.system.gates.tree import own_files
 def xml_files(directory: Path, command: str) -> dict[str, Stamp]:
     """Those in the checkout and those that the command names. Taken before and after a run."""
     named = [str(directory / word) for word in re.split(r"[\s=\"']+", command) if word.endswith(".xml")]
-    paths = [*named, *own_files(directory, ".xml")]
+    paths = [*named, *(path for path in own_files(directory, ".xml") if not os.path.islink(path))]
     return {path: stamp_of(os.stat(path)) for path in paths if os.path.isfile(path)}
 
 
@@ -35,7 +35,9 @@ def read_junit(paths: Iterable[str]) -> Results | None:
 def _cases(path: str) -> Iterator[ElementTree.Element]:
     try:
         if os.path.getsize(path) <= MAX_FILE_BYTES:
-            yield from ElementTree.parse(path).iter("testcase")
+            data = Path(path).read_bytes()
+            if data.count(b"<") <= MAX_VALUES:
+                yield from ElementTree.fromstring(data).iter("testcase")
     except (OSError, ElementTree.ParseError, LookupError, ValueError):
         return
 

@@ -1,6 +1,5 @@
 """Commands that a project's files point to. None runs until the user agrees."""
 
-import json
 import re
 import sys
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from apm_tui.system.files import Files
 from apm_tui.system.gates.environment import project_virtualenv
+from apm_tui.system.json_text import load_json
 
 _SCRIPT_NAMES = {
     "tests": ("test", "tests", "test:unit"),
@@ -70,10 +70,9 @@ def _make(files: Files, names: set[str]) -> Iterator[Suggestion]:
 
 
 def _node(files: Files, names: set[str]) -> Iterator[Suggestion]:
-    try:
-        scripts = dict(json.loads(files.text("package.json") or "{}")["scripts"])
-    except (ValueError, KeyError, TypeError, RecursionError):
-        scripts = {}
+    package = files.parsed("package.json", load_json)
+    listed = package.value.get("scripts") if package and isinstance(package.value, dict) else None
+    scripts = listed if isinstance(listed, dict) else {}
     manager = next((tool for lock, tool in _NODE_LOCKS.items() if lock in names), "npm")
     for gate, wanted in _SCRIPT_NAMES.items():
         for script in wanted:

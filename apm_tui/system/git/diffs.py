@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from apm_tui.core.diff import Diff, FileDiff
 from apm_tui.core.patch import BINARY, SUBMODULE_MODE, is_generated, parse_patch
 from apm_tui.core.text import one_line
+from apm_tui.system.files import MAX_LINES
 from apm_tui.system.git.runner import records
 from apm_tui.system.git.store import LARGE_BYTES, Change, Store
 
@@ -66,9 +67,14 @@ class Comparison:
         large, total = set(), 0
         for path in sorted(weights, key=weights.__getitem__):
             total += weights[path]
-            if weights[path] > LARGE_BYTES or total > _TOTAL_BYTES:
+            if weights[path] > LARGE_BYTES or total > _TOTAL_BYTES or self._is_too_long(path):
                 large.add(path)
         return large
+
+    def _is_too_long(self, path: str) -> bool:
+        """A comparison's memory goes by lines, in git too. Only a file of megabytes can have too many."""
+        blobs = (blob for blob in _blobs(self.changes[path]) if self.sizes.get(blob, 0) > 2 * MAX_LINES)
+        return any(self._store.run("cat-file", "blob", blob).count(b"\n") > MAX_LINES for blob in blobs)
 
     def _patch(self, without: Collection[str], *options: str) -> bytes:
         if len(without) == len(self.changes):
