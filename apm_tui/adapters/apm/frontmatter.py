@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from apm_tui.system.files import Unreadable
 
-MAX_LINES = 500_000
 MAX_KEY_LINES = 5_000
 
 Keys = dict[str, str]
@@ -24,8 +23,6 @@ class Front(NamedTuple):
 
 
 def split(text: str) -> Front:
-    if (count := text.count("\n")) > MAX_LINES:
-        raise Unreadable(f"has {count:,} lines; the limit is {MAX_LINES:,}")
     if "\x1b" in text:
         text = re.sub("\x1b\\[[0-9;]{0,40}m", "", text)  # colours pasted from a terminal
     lines = text.replace("\xa0", " ").replace("\u202f", " ").split("\n")

@@ -38,8 +38,9 @@ class Messages:
             message = self._message(box, kind, post)
             if kind == "report" and not message.stale:
                 # The user is about to rely on these logs, so one that cannot be read must be a Problem.
-                for _, path in message.log_paths[:_MOST_LOGS]:
-                    self._files.parsed(path, body_of)
+                for item in post.letter.items[:_MOST_LOGS]:
+                    if path := inside(item.log_path, self._home):
+                        self._files.parsed(path, body_of)
             yield message
 
     def decisions(self) -> Iterator[Message]:

@@ -12,6 +12,7 @@ from apm_tui.adapters.apm.statuses import outcome_of
 from apm_tui.adapters.apm.vocabulary import role, words
 from apm_tui.core.model import USER, TaskLog
 
+_MOST_LISTED = 5_000  # lines; what follows is pasted output
 _RUNNERS = (
     "pytest python python3 py uv uvx poetry tox nox ruff mypy pyright flake8 black npm npx pnpm yarn bun "
     "bunx node deno tsc eslint vitest jest playwright cargo go make just cmake ctest mvn gradle dotnet "
@@ -60,10 +61,11 @@ def parse_log(text: str) -> Log:
     flagged: list[str] = []
     for part in parts:
         known, below = role(part.title), slice(part.start + 1, part.end)
+        head = slice(below.start, min(below.stop, below.start + _MOST_LISTED))
         if known == "output":
-            outputs += _outputs(lines[below])
+            outputs += _outputs(lines[head])
         elif known == "validation":
-            commands += _commands(written[below], lines[below])
+            commands += _commands(written[head], lines[head])
         elif known == "findings" and not _says_none(said := "\n".join(written[below]).strip()):
             flagged.append(said)
     for flag in ("important_findings", "compatibility_issues"):

@@ -206,6 +206,18 @@ def test_a_log_path_never_leads_out(ferry, tmp_path, written, kept):
     assert [path for _, path in ferry.message(REPORT).log_paths] == kept
 
 
+def test_a_log_behind_a_link_that_leads_out_is_a_problem(ferry, tmp_path):
+    (tmp_path / "secret.md").write_text("private")
+    (ferry.root / ".apm/a.log.md").symlink_to(tmp_path / "secret.md")
+    ferry.send("report", "1.1", "log_path: .apm/a.log.md")
+    assert (".apm/a.log.md", None, "leads out of the workspace, so it is not followed") in ferry.problems()
+
+
+def test_only_the_head_of_an_endless_output_section_is_searched(ferry):
+    ferry.write("a.log.md", "## Output\n- `first.py`\n" + "pasted\n" * 5000 + "- `last.py`\n")
+    assert ferry.adapter().task_log("1.1", ".apm/a.log.md").outputs == ("first.py",)
+
+
 def test_a_prompt_says_where_the_work_is_when_the_tracker_does_not(ferry):
     body = "## Workspace\nFrom base branch `main`, branch `feat/a` in `/home/me/ferry/.apm/worktrees/feat-a`."
     ferry.send("task", "1.1", body=body)
