@@ -10,8 +10,8 @@ from apm_tui.demo import papers
 from benchmarks.lab import Lab
 from benchmarks.sampling import table
 from benchmarks.seeds import FIRST_TITLE, Seeded, Size
-from benchmarks.steps import APPROVE, BACK, OPEN_DIFF
-from benchmarks.terminal import AT_ONCE, Terminal
+from benchmarks.steps import APPROVE, OPEN_DIFF
+from benchmarks.terminal import Terminal
 
 _WARM_UP = 200  # cycles in which caches fill
 _DIFF_EVERY = 10
@@ -37,14 +37,17 @@ def cycle(terminal: Terminal, seeded: Seeded, number: int) -> None:
     file = seeded.root / f".apm/bus/{task.agent}/report.md"
     words = f"Cycle{number}."
     file.write_text(papers.report(task, [task.work._replace(summary=words)]))
-    terminal.wait_for(words, quiet=AT_ONCE)
-    for keys, shown in (*(() if number % _DIFF_EVERY else (OPEN_DIFF, BACK)), *APPROVE):
-        terminal.send(keys)
-        terminal.wait_for(shown, quiet=AT_ONCE)
-    if number % _DIFF_EVERY:
-        return  # an emptied file gets a quarter of a second to come back, which would add 40 minutes
-    file.write_text("")
-    terminal.wait_for(lambda screen: words not in screen, quiet=AT_ONCE)
+    terminal.skim_for(words)
+    thorough = number % _DIFF_EVERY == 0
+    if thorough:
+        terminal.send(OPEN_DIFF[0])
+        terminal.skim_for("Whole diff")
+    terminal.send("".join(keys for keys, _ in APPROVE))
+    terminal.skim_for("Approved")
+    # An emptied file gets a quarter of a second to come back, which in every cycle would add 40 minutes.
+    if thorough:
+        file.write_text("")
+        terminal.settle(0.3)
 
 
 def main() -> int:

@@ -105,6 +105,17 @@ class Terminal:
                 break
         raise NotShown(f"{shown!r} did not come on screen:\n{self._display()}")
 
+    def skim_for(self, words: str) -> None:
+        """Wait for words in the raw output. It is not emulated, which for a long run is most of the time."""
+        deadline, seen = perf_counter() + DEADLINE_SECONDS, b""
+        while words.encode() not in seen:
+            if self._chunks:
+                seen = seen[-len(words.encode()) :] + self._chunks.popleft()[1]
+            elif perf_counter() > deadline:
+                raise NotShown(f"{words!r} was not written")
+            else:
+                sleep(AT_ONCE)
+
     def settle(self, quiet: float = 0.5, at_most: float = 10) -> None:
         """Wait until the program has stopped drawing."""
         began = perf_counter()
