@@ -42,6 +42,7 @@ class _Scan(NamedTuple):
     secret_paths: frozenset[str]
 
 
+Seen = dict[str, tuple[Work, Diff]]  # by Subject.key
 Check = Callable[[Evidence], Iterator[Finding]]
 
 
@@ -53,21 +54,25 @@ class Examiner:
         self._scans: dict[str, _Scan] = {}
         self._lock = threading.Lock()
 
-    def examine(self, subject: Subject) -> Evidence:
-        """Reads only. What cannot be read becomes an `unknown` finding."""
-        work, diff = self._work_of(subject)
+    def examine(self, subject: Subject, seen: Seen | None = None) -> Evidence:
+        """Reads only. What cannot be read becomes an `unknown` finding.
+
+        Calls in a row can share `seen`, so that each does not read every other Worker's work again.
+        """
+        seen = {} if seen is None else seen
+        work, diff = seen[subject.key] = self._work_of(subject)
         logs = (self._log_of(task, subject) for task in subject.tasks)
         scan = self._scan(diff, whole_stage=subject.stage is not None)
         states = tuple(self._gates.states(work))
         evidence = Evidence(subject, work, diff, tuple(filter(None, logs)), (), states, scan.secret_paths)
-        checks = self._checks_for(subject, work)
+        checks = self._checks_for(subject, work, seen)
         findings = [finding for check in checks for finding in _or_unknown(check, evidence)]
         if _is_about_work(subject, work):
             findings += scan.findings
         return evidence._replace(findings=presentable(findings, scan.secret_paths))
 
-    def _checks_for(self, subject: Subject, work: Work) -> list[Check]:
-        message = subject.message
+    def _checks_for(self, subject: Subject, work: Work, seen: Seen) -> list[Check]:
+        message, overlap = subject.message, partial(self._overlap, seen)
         if subject.stage is not None:
             return [partial(self._stage, subject.stage)]
         if _is_about_work(subject, work):
@@ -78,10 +83,10 @@ class Examiner:
                 self._history,
                 self._outputs,
                 self._merge,
-                self._overlap,
+                overlap,
             ]
         if message and message.kind == "task" and not message.stale:
-            return [partial(self._prompt, message), self._overlap]
+            return [partial(self._prompt, message), overlap]
         return []
 
     def _prompt(self, message: Message, _: Evidence) -> Iterator[Finding]:
@@ -165,14 +170,15 @@ class Examiner:
         if _is_unmerged(evidence.work, evidence.diff):
             yield from branch.merges_cleanly(evidence.work, self._works.conflicts(evidence.work))
 
-    def _overlap(self, evidence: Evidence) -> Iterator[Finding]:
+    def _overlap(self, seen: Seen, evidence: Evidence) -> Iterator[Finding]:
         if not _is_unmerged(evidence.work, evidence.diff):
             return
         ours = {task.agent for task in evidence.subject.tasks}
         branches = {part.mark.branch for part in evidence.work.parts}
         others = [task for task in self._workspace.snapshot.tasks if task.status == "active"]
         for task in [task for task in others if task.agent not in ours][:_MOST_NEIGHBOURS]:
-            work, diff = self._work_of(_alone(task))
+            other = _alone(task)
+            work, diff = seen[other.key] = seen.get(other.key) or self._work_of(other)
             if _is_unmerged(work, diff) and branches.isdisjoint(part.mark.branch for part in work.parts):
                 yield from branch.overlaps(evidence.diff, task, diff)
 

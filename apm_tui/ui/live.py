@@ -13,7 +13,7 @@ from apm_tui.ui.jobs import PAINT_FIRST
 
 if TYPE_CHECKING:
     from apm_tui.mediator.courier import Presence
-    from apm_tui.mediator.evidence import Evidence
+    from apm_tui.mediator.evidence import Evidence, Seen
     from apm_tui.mediator.gates import RunningGate
     from apm_tui.ui.app import Dashboard
 
@@ -33,6 +33,7 @@ class Live:
         self._changed = asyncio.Event()
         self._evidence: dict[str, Evidence] = {}
         self._outdated: set[str] = set()
+        self._seen: Seen = {}  # the work read in this round of examining
         self._wanted: str | None = None
         self._unrecorded = [app.board]  # shown, but not yet in the history
         self._git_due = self._poll_due = self._ages_due = 0.0
@@ -84,7 +85,7 @@ class Live:
         self._evidence[evidence.subject.id] = evidence
 
     def examine_again(self) -> None:
-        self._outdated = set(self._evidence)
+        self._outdated, self._seen = set(self._evidence), {}
         self._app.jobs.start("examine", self._examine)
 
     def look_at_panes(self) -> None:
@@ -163,6 +164,7 @@ class Live:
                 self._wanted = None  # it has gone since it was selected
                 continue
             self._app.evidence_arrived(self._evidence[subject_id])
+        self._seen = {}
         self._watch()
 
     def _next_to_examine(self) -> str | None:
@@ -171,7 +173,7 @@ class Live:
         return next((name for name in ids if name in self._outdated or name not in self._evidence), None)
 
     def _gather(self, board: Board, subject_id: str) -> "Evidence":
-        evidence = self._mediator.examiner.examine(board.subject(subject_id))
+        evidence = self._mediator.examiner.examine(board.subject(subject_id), self._seen)
         if not board.snapshot.read_only:
             with suppress(Refusal):
                 self._mediator.works.remember(evidence.subject, evidence.work)
