@@ -184,6 +184,8 @@ class Decider:
     def _part(self, board: Board, item: Item, verdict: Verdict, words: str, override: str) -> Part:
         verdicts.require_open(board, item, verdict)
         evidence = self._mediator.examiner.examine(board.subject(item.message.id))
+        if verdict == "approve" and (standing := verdicts.standing_approval(item)):
+            override = override or standing.override
         if verdict == "approve" and not override.strip():
             verdicts.require_passing(evidence.findings)
         marks = () if item.message.kind in ("task", "handoff") else evidence.work.marks
@@ -201,7 +203,7 @@ class Decider:
                 continue
             if self._adapter.word_together([item.message, *chosen]):
                 try:
-                    part = self._part(board, item, "approve", "", approval.override)
+                    part = self._part(board, item, "approve", "", "")
                 except Refusal:
                     continue
                 if content_of(part.decision.marks) == content_of(approval.marks):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _QUIET = 0.003  # seconds; agents write in bursts
 _SECOND_LOOK = 0.25  # how long an emptied or half-written file has to come back
+_LONGEST_BURST = 1.0
 _TICK = 4.0
 _GIT_SHARE = 0.0005  # of the time, spent looking for edits that no watched file shows
 _GIT_EVERY = (12.0, 120.0)
@@ -36,7 +37,7 @@ class Live:
         self._seen: Seen = {}  # the work read in this round of examining
         self._wanted: str | None = None
         self._unrecorded = [app.board]  # shown, but not yet in the history
-        self._git_due = self._poll_due = self._ages_due = 0.0
+        self._burst_began = self._git_due = self._poll_due = self._ages_due = 0.0
         self._ticking: asyncio.Task[None] | None = None
         self.presence: dict[str, Presence] = {}
         self.edited: list[Document] = []
@@ -57,6 +58,7 @@ class Live:
 
     def start(self) -> None:
         self._watcher.start()
+        self.examine_again()
         self._app.jobs.start("follow", self._follow)
         self._ticking = asyncio.create_task(self._tick())
 
@@ -118,13 +120,24 @@ class Live:
         await asyncio.sleep(PAINT_FIRST)
         self._watch()
         self._app.alerts.announce()
-        self.examine_again()
         boards, self._unrecorded = self._unrecorded or [self._app.board], []
         self.edited = await asyncio.to_thread(self._remember, boards)
+        if await self._burst_goes_on():
+            return
+        self.examine_again()
         await self._ask_git()
         self._watch()
         await asyncio.to_thread(lambda: self._mediator.courier)
         self.look_at_panes()
+
+    async def _burst_goes_on(self) -> bool:
+        """Writes come in bursts, ours among them, and git need only be asked after the last."""
+        self._burst_began = self._burst_began or time.monotonic()
+        await asyncio.sleep(PAINT_FIRST)
+        if self._unrecorded and time.monotonic() - self._burst_began < _LONGEST_BURST:
+            return True
+        self._burst_began = 0.0
+        return False
 
     async def _ask_git(self) -> None:
         started = time.monotonic()

@@ -63,7 +63,8 @@ def test_a_failing_run_is_kept_blocks_and_goes_stale(project):
         code, out, err = run(project.root, "approve", REPORT, *extra)
         assert (code, out, "test_total" in err) == (1, "", True)
     assert run(project.root, "approve", REPORT, "--override", "Known flake")[:2] == (0, COMMAND)
-    assert journal(project.root)[0]["override"] == "Known flake"
+    assert run(project.root, "approve", REPORT)[:2] == (0, COMMAND)
+    assert [entry["override"] for entry in journal(project.root)] == ["Known flake"]
     project.work("1.1", {"test_shop.py": "def test_total():\n    assert 1 + 1 == 2\n"})
     assert level() == (0, ["unknown"])
     assert level("--run", PYTEST) == (0, ["pass"])
