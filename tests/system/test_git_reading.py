@@ -208,6 +208,13 @@ def test_a_file_of_too_many_lines_is_named_and_the_rest_is_shown(scene):
     assert [file.note for file in scene.diff().files] == ["", "too large to show (1 MiB)"]
 
 
+@pytest.mark.parametrize("name", ["0.csv", "z.csv"])
+def test_the_scan_of_commits_passes_over_a_file_of_too_many_lines(scene, name):
+    commit(scene.begin(), {"a.py": "a\n", name: "1\n" * 1_100_000})
+    ((_, diff),) = scene.works.commit_diffs(scene.locate().parts[0])
+    assert [(file.path, file.added) for file in diff.files] == [("a.py", 1)]
+
+
 def test_a_huge_file_is_named_not_stored_and_still_counts(scene, tmp_path, monkeypatch):
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))

@@ -131,7 +131,7 @@ class Comparison:
 
 
 def commit_diffs(store: Store, commits: Sequence[str]) -> list[tuple[str, Diff]]:
-    """For scanning only: a file past the size limit passes for binary."""
+    """For scanning only: a file past the size limit passes for binary, and one too long is left out."""
     repo = store.repo
     output = store.run(
         *(
@@ -150,17 +150,13 @@ def commit_diffs(store: Store, commits: Sequence[str]) -> list[tuple[str, Diff]]
         stdin=records(commits, "\n"),
     )
     _, *pieces = re.split(r"(?m)^([0-9a-f]{40,64})\n", output.decode(errors="replace"))
-    return [
-        (
-            commit,
-            Diff(
-                tuple(
-                    file._replace(path=repo.shown(file.path)) for file in parse_patch(patch, repo.name).files
-                )
-            ),
-        )
-        for commit, patch in zip(pieces[::2], pieces[1::2], strict=True)
-    ]
+    diffs = []
+    for commit, patch in zip(pieces[::2], pieces[1::2], strict=True):
+        short = (one for one in patch.split("\ndiff --git ") if one.count("\n") <= 2 * MAX_LINES)
+        kept = "\ndiff --git ".join(short).removeprefix("diff --git ")
+        files = parse_patch(f"diff --git {kept}" if kept else "", repo.name).files
+        diffs.append((commit, Diff(tuple(file._replace(path=repo.shown(file.path)) for file in files))))
+    return diffs
 
 
 def file_lines(store: Store, blob: str) -> list[str] | None:
