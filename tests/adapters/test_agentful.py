@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apm_tui.adapters.agentful.spec import parse_index
+from apm_tui.adapters.agentful.spec import parse_index, ticks
 from apm_tui.adapters.registry import open_adapter
-from tests.support.systems import agentful, write
+from tests.support.systems import TOOL_SHED, agentful, write
 
 
 def read(root, spec=None, **files):
@@ -211,3 +211,12 @@ def test_an_answer_may_be_a_bare_id_or_repeat_its_question(tmp_path):
     pending = [{"id": name, "question": f"{name}?"} for name in "abc"]
     decisions = {"pending": pending, "resolved": ["a", {"question": "b?", "answer": "Yes"}]}
     assert [message.id for message in read(tmp_path, decisions=decisions).messages] == ["decision/c"]
+
+
+def test_no_break_spaces_in_the_spec_read_as_spaces():
+    spec = parse_index(TOOL_SHED.replace(" ", "\xa0"))
+    assert spec.title == "Tool Shed"
+    assert [(one.id, one.priority, ticks(one.body)) for one in spec.features[:2]] == [
+        ("catalogue", "CRITICAL", (1, 1)),
+        ("loans", "CRITICAL", (1, 2)),
+    ]

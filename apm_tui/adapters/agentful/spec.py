@@ -10,7 +10,7 @@ from apm_tui.system.files import Files
 
 PRODUCT = ".claude/product"
 INDEX = f"{PRODUCT}/index.md"
-_HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(.*)")
+_HEADING = re.compile(r" {0,3}(#{1,6})\s+(.*)")
 _PRIORITY = re.compile(
     r"(?:[-–—:] ?|[\[(])(?:priority:? ?)?(critical|high|medium|low)(?: priority)?[\])]?$", re.I
 )
@@ -41,7 +41,7 @@ def slug(name: str) -> str:
 
 def ticks(body: str) -> tuple[int, int]:
     """Checkboxes ticked, and in all."""
-    boxes = re.findall(r"^[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\[([ xX])\]", body, re.M)
+    boxes = re.findall(r"^[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\[([ xX])\]", body.replace("\xa0", " "), re.M)
     return len(boxes) - boxes.count(" "), len(boxes)
 
 
