@@ -110,9 +110,9 @@ class Terminal:
         deadline, seen = perf_counter() + DEADLINE_SECONDS, b""
         while words.encode() not in seen:
             if self._chunks:
-                seen = seen[-len(words.encode()) :] + self._chunks.popleft()[1]
+                seen += self._chunks.popleft()[1]
             elif perf_counter() > deadline:
-                raise NotShown(f"{words!r} was not written")
+                raise NotShown(f"{words!r} was not written after:\n{seen[-3000:]!r}")
             else:
                 sleep(AT_ONCE)
 

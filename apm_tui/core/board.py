@@ -48,6 +48,8 @@ def writing_of(message: Message) -> tuple[str, str, float]:
 
 
 class Board:
+    number = 0  # which read it came from; reads on different threads can come back out of order
+
     def __init__(self, snapshot: Snapshot, record: Record, signs: Signs, problems: tuple[Problem, ...] = ()):
         self.snapshot = snapshot
         self.record = record

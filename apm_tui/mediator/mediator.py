@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import partial, wraps
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -51,6 +52,7 @@ class Mediator:
         self.made: dict[str, Any] = {}
         self.making = threading.RLock()
         self._reading = threading.Lock()
+        self._reads = count(1)
         self._signs = Signs()
 
     @classmethod
@@ -71,7 +73,9 @@ class Mediator:
             snapshot = self.workspace.read()
             self.workspace.journal.fault = ""
             record = self._record(snapshot)
-            return Board(snapshot, record, self._signs, self._own_problems())
+            board = Board(snapshot, record, self._signs, self._own_problems())
+            board.number = next(self._reads)
+            return board
 
     def load_fully(self) -> Board:
         board = self.load()

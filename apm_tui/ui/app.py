@@ -217,7 +217,9 @@ class Dashboard(App[None], inherit_bindings=False):
         self._window.draw(self.size, self.palette, view, bars.around(self), zoomed=self.zoomed, popup=popup)
 
     def show_board(self, board: Board) -> None:
-        self.board = board
+        if board.number > self.board.number:
+            self.board = board
+            self.live.record(board)
 
     def evidence_arrived(self, evidence: "Evidence") -> None:
         if self.mediator.workspace.settings.run_on_arrival:

@@ -72,6 +72,11 @@ class Live:
         if self._app.live is self:
             self._app.jobs.start("load", self._load)
 
+    def record(self, board: Board) -> None:
+        """A new Board is on screen, so all that follows from one is due."""
+        self._unrecorded.append(board)
+        self._app.jobs.start("follow", self._follow)
+
     def evidence(self, subject_id: str, *, selected: bool = False) -> "Evidence | None":
         """What is known so far, if it is about the message as it reads now."""
         known = self._evidence.get(subject_id)
@@ -113,8 +118,6 @@ class Live:
                 await asyncio.wait_for(self._changed.wait(), deadline - time.monotonic())
         if self._app.live is self:
             self._app.show_board(board)
-            self._unrecorded.append(board)
-            self._app.jobs.start("follow", self._follow)
 
     async def _follow(self) -> None:
         await asyncio.sleep(PAINT_FIRST)

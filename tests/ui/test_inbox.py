@@ -42,6 +42,15 @@ async def test_the_next_step_names_the_message_under_the_cursor(project):
         assert "Review the report on 1.2" in user.screen
 
 
+async def test_a_read_that_comes_back_late_does_not_hide_a_newer_message(project):
+    async with dashboard(project.root) as user:
+        early = user.app.mediator.load()
+        project.finish("1.1", PRICED)
+        await user.until(lambda: user.app.board.item("backend-agent/report"))
+        user.app.show_board(early)
+        assert user.app.board.item("backend-agent/report")
+
+
 async def test_a_leftover_report_is_not_pending(project):
     project.finish("1.1", PRICED)
     project.merge("1.1")
