@@ -53,11 +53,15 @@ class Decider:
         override: str = "",
         send: bool = False,
         gather: bool = False,
+        known: Evidence | None = None,
     ) -> Proposal:
-        """What a verdict would say and where; raises Refusal. `gather` adds approved, unsent reports."""
+        """What a verdict would say and where; raises Refusal. `gather` adds approved, unsent reports.
+
+        `known` stands in for examining the message. That makes a preview, which must not be committed.
+        """
         # Every id is looked up before any is judged, so that a wrong one is always bad usage.
         chosen = [_item(board, one) for one in dict.fromkeys(ids)]
-        parts = [self._part(board, one, verdict, words, override) for one in chosen]
+        parts = [self._part(board, one, verdict, words, override, known) for one in chosen]
         evidence = parts[0].evidence
         comments = self._mediator.reviews.unsent(evidence.subject) if verdict == "bounce" else []
         said = (
@@ -181,9 +185,17 @@ class Decider:
         if fault := self._mediator.workspace.journal.fault:
             yield Finding("journal", "warn", f"Earlier decisions may be missing. {fault}")
 
-    def _part(self, board: Board, item: Item, verdict: Verdict, words: str, override: str) -> Part:
+    def _part(
+        self,
+        board: Board,
+        item: Item,
+        verdict: Verdict,
+        words: str,
+        override: str,
+        known: Evidence | None = None,
+    ) -> Part:
         verdicts.require_open(board, item, verdict)
-        evidence = self._mediator.examiner.examine(board.subject(item.message.id))
+        evidence = known or self._mediator.examiner.examine(board.subject(item.message.id))
         if verdict == "approve" and (standing := verdicts.standing_approval(item)):
             override = override or standing.override
         if verdict == "approve" and not override.strip():

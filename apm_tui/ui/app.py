@@ -308,5 +308,6 @@ class Dashboard(App[None], inherit_bindings=False):
 def _warm_up() -> None:
     """Load what the first keys will need while the user is still reading the first screen."""
     time.sleep(_PATIENCE)
-    for module in ("views.review.view", *(f"flows.{name}" for name in _FLOWS.values())):
+    flows = (f"flows.{name}" for name in _FLOWS.values())
+    for module in ("views.review.view", *flows, "kit.markdown_prose"):
         import_module(f"apm_tui.ui.{module}")

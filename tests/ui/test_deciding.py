@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.support.dashboard import PAGE, PRICED, dashboard, journal, state
+from tests.support.examining import TOKEN
 
 REPORT = "backend-agent/report"
 FAILING = f'[gates]\ntests = \'"{sys.executable}" -c "raise SystemExit(1)"\'\n'
@@ -75,6 +76,16 @@ async def test_a_message_rewritten_under_the_confirm_bar_is_not_approved(project
         project.report("1.1", text="On second thoughts, it also deletes the stock.")
         await user.press("enter")
         assert "changed while you were deciding" in user.screen
+        assert journal(user) == []
+
+
+async def test_a_secret_that_the_screen_has_not_shown_yet_still_blocks(project):
+    project.finish("1.1", PRICED)
+    async with dashboard(project.root) as user:
+        user.app.live.stop()
+        project.work("1.1", {"keys.py": f'TOKEN = "{TOKEN}"\n'}, commit=False)
+        await user.press("a", "enter")
+        assert "Blocked" in user.screen
         assert journal(user) == []
 
 

@@ -11,6 +11,7 @@ def selected(user):
 def show(user, board):
     """A Board that no files would give so briefly."""
     user.app.live.stop()
+    board.number = user.app.board.number + 1000  # no real read may replace it
     user.app.show_board(board)
     user.app.redraw()
 

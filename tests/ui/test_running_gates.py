@@ -46,6 +46,22 @@ async def test_output_shows_as_it_comes_and_the_same_key_cancels(project, user_s
         assert tests.level == "unknown"
 
 
+async def test_tests_that_fail_while_the_confirm_bar_is_open_block_the_approval(
+    project, user_settings, tmp_path
+):
+    user_settings(f'[gates]\ntests = "until test -e {tmp_path}/go; do sleep 0.05; done; false"\n')
+    project.finish("1.1", PRICED)
+    async with dashboard(project.root) as user:
+        user.send("t")
+        await user.sees("t cancels")
+        user.send("a")
+        await user.sees("enter copy")
+        (tmp_path / "go").touch()
+        await user.settle()
+        await user.press("enter")
+        assert "Blocked" in user.screen
+
+
 async def test_a_result_goes_stale_when_the_work_changes(project, user_settings):
     user_settings(gate("print('fine')"))
     project.finish("1.1", PRICED)

@@ -1,24 +1,18 @@
-"""Approve, bounce and answer: propose, show the exact text, and only then commit."""
+"""The keys that review and decide, and the words that each asks for."""
 
-import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
 from apm_tui.core import wording
 from apm_tui.core.board import Item
-from apm_tui.core.decision import Delivery
 from apm_tui.core.errors import Refusal
-from apm_tui.core.model import Route, Verdict
-from apm_tui.core.text import listed, natural, plural
-from apm_tui.core.verdicts import PAST, Blocked, require_open
-from apm_tui.core.work import content_of
-from apm_tui.mediator.decider import Proposal
+from apm_tui.core.model import Verdict
+from apm_tui.core.text import plural
+from apm_tui.core.verdicts import require_open
 from apm_tui.ui.app import Dashboard
 from apm_tui.ui.flows import gates
-from apm_tui.ui.flows.handing import confirm_route, offer_through, tell_delivery
-from apm_tui.ui.kit import marks
-from apm_tui.ui.kit.paint import Row
+from apm_tui.ui.flows.verdict import decide
 from apm_tui.ui.kit.view import Option
 
 _OWN_WORDS = "\0"
@@ -57,7 +51,7 @@ async def do_gates(app: Dashboard) -> None:
 async def do_approve(app: Dashboard, *, send: bool = True) -> None:
     item = _item(app)
     if "approve" in item.message.verdicts:
-        await _decide(app, item, "approve", send=send)
+        await decide(app, item, "approve", send=send)
     else:
         await _answer(app, send=send)
 
@@ -109,11 +103,9 @@ async def _decide_in_words(
     if (words := await app.dialogs.ask(prompt, draft=draft, note=note, needed=not included)) is None:
         return
     if purpose == "override":
-        decided = await _decide(app, item, "approve", override=words)
+        decided = await decide(app, item, "approve", override=words)
     else:
-        decided = await _decide(
-            app, item, "approve" if purpose == "note" else purpose, words=words, send=send
-        )
+        decided = await decide(app, item, "approve" if purpose == "note" else purpose, words=words, send=send)
     if decided:
         await app.forget_draft(draft)
 
@@ -146,74 +138,4 @@ async def _answer(app: Dashboard, *, send: bool) -> None:
     if choice == _OWN_WORDS:
         await _decide_in_words(app, item, "answer", f"Your answer: {item.message.title}", send=send)
     elif choice:
-        await _decide(app, item, "answer", words=choice, send=send)
-
-
-async def _decide(
-    app: Dashboard, item: Item, verdict: Verdict, *, words: str = "", override: str = "", send: bool = True
-) -> bool:
-    decider, message, seen = app.mediator.decider, item.message, app.view.work_on_screen()
-    now = app.board.item(message.id)
-    if not now or now.message.revision != message.revision:
-        what = "was rewritten, so read it again" if now else "has gone"
-        raise Refusal(f"The {wording.KINDS[message.kind]} {what}. Your words are kept")
-    propose = partial(
-        decider.propose, app.board, [message.id], verdict, words=words, override=override, gather=True
-    )
-    try:
-        proposal = await app.wait_for(partial(propose, send=send), "Checking")
-    except Blocked as blocked:
-        app.live.examine_again()
-        ways = f"{app.key('bounce')} bounces it, {app.key('override')} overrides"
-        raise Refusal(f"Blocked: {blocked}. {ways}") from blocked
-    work = proposal.parts[-1].evidence.work
-    if verdict == "approve" and message.kind == "report" and seen not in (None, content_of(work.marks)):
-        app.live.reload()
-        raise Refusal("The work has changed since it was put on screen. Look again first")
-    lead = f"{'Override and approve' if override else verdict.capitalize()} {_topics(app, proposal)}"
-    choice = await confirm_route(app, lead, proposal.route, proposal.target, _cautions(app, proposal))
-    if not choice:
-        return False
-    if choice == "copy":
-        proposal = proposal._replace(target="")
-    decisions = await app.wait_for(partial(decider.commit, proposal), "Recording")
-    deliver = partial(decider.deliver, proposal, decisions, copy=True, offer=offer_through(app))
-    done = f"{PAST[verdict].capitalize()} {_topics(app, proposal)}"
-    if proposal.target:
-        app.say(f"{done}; sending to {proposal.target}…")
-        app.jobs.start(f"deliver {id(proposal)}", partial(_deliver, app, deliver, done, proposal.route))
-    else:
-        await _deliver(app, deliver, done, proposal.route)
-    app.show_board(await app.wait_for(app.mediator.load, "Reading"))
-    app.after_decision()
-    return True
-
-
-async def _deliver(app: Dashboard, deliver: Callable[[], Delivery], done: str, route: Route) -> None:
-    tell_delivery(app, done, route, await asyncio.to_thread(deliver))
-    app.live.reload()
-
-
-def _topics(app: Dashboard, proposal: Proposal) -> str:
-    messages = [part.item.message for part in proposal.parts]
-    if len(messages) == 1:
-        return wording.topic(app.board, messages[0])
-    return " and ".join(", ".join(message.tasks) or message.id for message in messages)
-
-
-def _cautions(app: Dashboard, proposal: Proposal) -> Sequence[Row]:
-    rows: list[Row] = [
-        [(" ", ""), marks.spaced(marks.LEVEL[one.level]), (one.text, "")] for one in proposal.cautions
-    ]
-    closes = proposal.verdict == "approve" and proposal.parts[0].item.message.kind == "closure"
-    if held := [
-        task for item in app.board.items if item.state == "held" and closes for task in item.message.tasks
-    ]:
-        rows.append(
-            [
-                (" ", ""),
-                marks.spaced(marks.LEVEL["info"]),
-                (f"Releases {listed(sorted(held, key=natural), 12)}", ""),
-            ]
-        )
-    return rows
+        await decide(app, item, "answer", words=choice, send=send)
