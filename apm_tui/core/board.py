@@ -94,8 +94,15 @@ class Board:
         return done[stage], total[stage]
 
     def current_stage(self) -> Stage | None:
-        stages = self.snapshot.stages
-        return next((stage for stage in stages if not stage.complete), stages[-1] if stages else None)
+        """A paused Task can keep an early Stage open long after the work has moved on."""
+        busy = {task.stage for task in self.snapshot.tasks if task.status == "active"}
+        still_open = [stage for stage in self.snapshot.stages if not stage.complete]
+        in_order = (
+            *(stage for stage in still_open if stage.id in busy),
+            *still_open,
+            *self.snapshot.stages[-1:],
+        )
+        return next(iter(in_order), None)
 
     def item(self, message_id: str) -> Item | None:
         return self._by_id.get(message_id)

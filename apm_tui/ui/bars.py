@@ -85,7 +85,7 @@ def _next_line(app: "Dashboard") -> Bar:
     over = app.scripted and app.board.snapshot.completed and not app.board.pending
     step = _END_OF_DEMO if over else wording.next_step(app.board, app.view.subject_id())
     handover: Row = [GAP, (f" {app.key('next_step')} ", "accent bold"), ("hand over ", "muted")]
-    return Bar([(" → ", "accent"), (step.text, "muted"), *(handover if step.route else ())], "")
+    return Bar([(" → ", "accent"), (step.text, ""), *(handover if step.route else ())])
 
 
 def _notice(text: str, level: Level, width: int) -> list[Bar]:
@@ -93,7 +93,7 @@ def _notice(text: str, level: Level, width: int) -> list[Bar]:
     first, *rest = clean(text).split("\n")
     glyph, role = marks.LEVEL[level]
     rows = wrap([(f" {glyph} ", role), (first, "" if level in ("info", "pass") else role)], width - 1, 3)
-    return [Bar(row, "") for row in [*rows[:_NOTICE_LINES], *quoted(rest, width, _QUOTED_LINES)]]
+    return [Bar(row) for row in [*rows[:_NOTICE_LINES], *quoted(rest, width, _QUOTED_LINES)]]
 
 
 def quoted(lines: Sequence[str], width: int, most: int) -> list[Row]:

@@ -139,3 +139,10 @@ async def test_double_width_titles_keep_their_columns(project):
         row = next(line for line in user.screen.split("\n") if "frontend → manager" in line)
         assert "购物篮" in row
         assert {strip.cell_length for strip in user.app.screen._compositor.render_strips()} == {61}
+
+
+async def test_the_header_names_the_stage_where_the_work_is(project):
+    project.track("1.2", "Paused")
+    project.dispatch("2.1")
+    async with dashboard(project.root) as user:
+        assert " S2 " in user.screen.split("\n")[0]
