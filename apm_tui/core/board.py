@@ -224,7 +224,7 @@ def _why_void(decision: Decision, message: Message, record: Record, signs: Signs
     expected = decision.act == "bounce" or record.cleared.get(message.id, 0) > decision.at
     saved_again = expected and message.kind != "decision" and message.modified != decision.modified
     if decision.revision != message.revision or saved_again:
-        return f"rewritten since you {done} it"
+        return f"{'changed' if message.kind == 'decision' else 'rewritten'} since you {done} it"
     if decision.id in signs.changed:
         return f"the work changed since you {done} it"
     return ""

@@ -145,6 +145,7 @@ class NextStep(NamedTuple):
 
     text: str
     route: Route | None = None
+    message: str = ""  # set when the route is that of a verdict on this message, not yet known to be sent
 
 
 class Fact(NamedTuple):

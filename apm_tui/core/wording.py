@@ -31,18 +31,18 @@ _SHORT_NAME = 12
 
 def stage_name(snapshot: Snapshot, stage: Stage) -> str:
     """Such as `Stage 2 Checkout`. An id that is no number only repeats the name: `Queue`."""
-    if _is_numbered(stage) or not stage.name:
+    if is_numbered(stage) or not stage.name:
         return f"{snapshot.stage_word} {stage.id} {stage.name}".strip()
     return stage.name
 
 
 def short_stage_name(snapshot: Snapshot, stage: Stage) -> str:
     """Such as `S2` or `Queue`, for a header or a status bar."""
-    name = snapshot.stage_word[0] + stage.id if _is_numbered(stage) else stage.name or stage.id
+    name = snapshot.stage_word[0] + stage.id if is_numbered(stage) else stage.name or stage.id
     return name if len(name) <= _SHORT_NAME else name[: _SHORT_NAME - 1].rstrip() + "…"
 
 
-def _is_numbered(stage: Stage) -> bool:
+def is_numbered(stage: Stage) -> bool:
     return bool(re.fullmatch(r"[0-9][0-9.]*[A-Za-z]?", stage.id))
 
 
@@ -100,20 +100,24 @@ def next_step(board: Board, looking_at: str | None = None) -> NextStep:
         return NextStep(board.snapshot.read_only)
     if board.pending:
         return NextStep(_review(board, looking_at))
+    usual = board.snapshot.next_step
     unsent = [(item, route) for item in board.items if (route := _unsent(item))]
-    for item, route in unsent:
-        if item.message.kind == "handoff" and _awaits_successor(board, item):
+    for item, route in sorted(unsent, key=lambda pair: pair[0].message.kind != "handoff"):
+        kind, name = item.message.kind, item.message.id
+        if kind == "handoff" and _awaits_successor(board, item):
             return NextStep(
-                f"Open {destination(route)} and paste this there, then bind its pane again", route
+                f"Open {destination(route)} and paste this there, then bind its pane again", route, name
             )
-    for item in board.items:
-        if item.state == "bounced" and item.message.kind == "closure":
-            text = f"The Manager is to add to {topic(board, item.message)}; its closure will come back"
-            return NextStep(text)
-    if unsent and board.snapshot.next_step.route is None:
-        route = unsent[0][1]
-        return NextStep(f"If you have not yet, paste it into {destination(route)}", route)
-    return board.snapshot.next_step
+        # These two can lie approved for ever, and must not hide what comes after them.
+        lingers = kind in ("handoff", "closure") and item.state == "approved"
+        if not (lingers and usual.route):
+            return NextStep(f"If you have not yet, paste it into {destination(route)}", route, name)
+    for message, state, *_ in board.items:
+        if state == "bounced" and message.kind == "closure":
+            return NextStep(f"The Manager is to add to {topic(board, message)}; its closure will come back")
+        if state == "approved" and message.kind == "report" and not usual.route:
+            return NextStep(f"The Manager has the report on {topic(board, message)}")
+    return usual
 
 
 def _review(board: Board, looking_at: str | None) -> str:

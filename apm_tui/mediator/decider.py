@@ -9,7 +9,7 @@ from apm_tui.core import verdicts
 from apm_tui.core.board import Board, Item
 from apm_tui.core.decision import Decision, Delivery
 from apm_tui.core.errors import Failure, Refusal, UsageError
-from apm_tui.core.model import Command, Route, Verdict
+from apm_tui.core.model import Command, NextStep, Route, Verdict
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import clean
 from apm_tui.core.work import Comment, Finding, content_of
@@ -61,6 +61,8 @@ class Decider:
         """
         # Every id is looked up before any is judged, so that a wrong one is always bad usage.
         chosen = [_item(board, one) for one in dict.fromkeys(ids)]
+        if verdict == "approve" and len(chosen) == 1 and (before := verdicts.standing_approval(chosen[0])):
+            words = words or before.note
         parts = [self._part(board, one, verdict, words, override, known) for one in chosen]
         evidence = parts[0].evidence
         comments = self._mediator.reviews.unsent(evidence.subject) if verdict == "bounce" else []
@@ -81,8 +83,8 @@ class Decider:
         parts = [
             part._replace(decision=part.decision._replace(to=route.to, text=route.text)) for part in parts
         ]
-        standing = all(verdicts.standing_approval(part.item) for part in parts)
-        repeat = verdict == "approve" and standing and not said and not target
+        standing = [verdicts.standing_approval(part.item) for part in parts]
+        repeat = verdict == "approve" and not target and all(one and one.note == said for one in standing)
         return Proposal(verdict, route, tuple(parts), tuple(cautions), tuple(comments), target, repeat)
 
     def target(self, board: Board, route: Route) -> str:
@@ -143,9 +145,28 @@ class Decider:
             time.time(), "command", name, title=command.label, to=route.to, text=redact(route.text)
         )
         stored = self._decisions.record([decision], [last.id if last else 0])
+        return self._hand_over_and_record(stored, route, send, offer)
+
+    def say_again(
+        self, board: Board, step: NextStep, *, send: bool, offer: Callable[[str], None] | None = None
+    ) -> Delivery:
+        """Hand over a standing verdict that was only copied. The outcome goes on that same decision."""
+        latest = self._decisions.latest(item.message.id for item in board.items)
+        known, decision = _item(board, step.message).decision, latest.get(step.message)
+        if not (step.route and decision and decision == known):
+            raise Refusal(f"{step.message} has just been decided or sent elsewhere")
+        # Reports that were approved together share one text.
+        sharing = [one for one in latest.values() if (one.to, one.text) == (decision.to, decision.text)]
+        if send:
+            self._decisions.record_delivery(sharing, Delivery("unknown"))
+        return self._hand_over_and_record(sharing, step.route, send, offer)
+
+    def _hand_over_and_record(
+        self, decisions: Sequence[Decision], route: Route, send: bool, offer: Callable[[str], None] | None
+    ) -> Delivery:
         delivery = self._hand_over(route, send, True, offer)
         try:
-            self._decisions.record_delivery(stored, delivery)
+            self._decisions.record_delivery(decisions, delivery)
         except Refusal:
             return _unrecorded(delivery)
         return delivery

@@ -21,11 +21,15 @@ class Alerts:
 
     def announce(self) -> None:
         board = self._app.board
-        pending = {(item.message.id, item.message.revision): item.message for item in board.pending}
-        new = [message for key, message in pending.items() if key not in self._announced]
-        self._announced = set(pending)
+        news = {
+            (message.id, message.revision): f"{wording.KINDS[message.kind]} {wording.topic(board, message)}"
+            for message, *_ in board.pending
+        }
+        news |= {(slug, "dialog"): f"{slug} asks you something" for slug in self._app.live.asking}
+        new = [text for key, text in news.items() if key not in self._announced]
+        self._announced = set(news)
         if new:
-            self._call("; ".join(f"{wording.KINDS[one.kind]} {wording.topic(board, one)}" for one in new))
+            self._call("; ".join(new))
         self._set_title()
 
     def check_silence(self) -> None:

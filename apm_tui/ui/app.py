@@ -62,6 +62,8 @@ class Dashboard(App[None], inherit_bindings=False):
         self.scripted = scripted  # the demo's agents need nothing pasted
         self.board = mediator.load()
         self.keymap = Keymap(settings.keys)
+        if settings.programs:
+            _ = mediator.courier  # a wrong pattern stops us here, as any wrong setting does
         self.jobs = Jobs(self.redraw, self._report)
         self.dialogs = Dialogs(self)
         self.alerts = Alerts(self)
@@ -73,7 +75,7 @@ class Dashboard(App[None], inherit_bindings=False):
         self._views: dict[str, View] = {}
         self._pushed: list[View] = []
         self._shown: tuple[View, Board] | None = None
-        self.notice: tuple[str, Level] | None = None
+        self.notice: bars.Notice | None = None
         self._drawn_for = self.size
         self._acting: asyncio.Task[None] | None = None
         self.palette = self._palette_for(settings.theme)
@@ -258,7 +260,7 @@ class Dashboard(App[None], inherit_bindings=False):
             self._driver.write(sequence)
 
     def say(self, text: str, level: Level = "info") -> None:
-        self.notice = text, level
+        self.notice = bars.Notice(text, level, time.monotonic())
 
     def key(self, action: str) -> str:
         return self.keymap.shown(action)
@@ -275,7 +277,7 @@ class Dashboard(App[None], inherit_bindings=False):
         try:
             return await running
         finally:
-            self.notice = None if self.notice == (f"{doing}…", "info") else self.notice
+            self.notice = None if self.notice and self.notice.text == f"{doing}…" else self.notice
 
     async def ask(self, prompt: str, text: str = "", draft: str = "") -> str | None:
         return await self.dialogs.ask(prompt, text, draft=draft)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from apm_tui.core import wording
 from apm_tui.core.model import Level, NextStep
@@ -18,8 +18,19 @@ if TYPE_CHECKING:
 Hint = tuple[str, str, Callable[[], object]]  # a key, its word, and what a click on it does
 _VIEWS = ("inbox", "graph", "stages", "memory", "journal")
 _NOTICE_LINES, _QUOTED_LINES = 4, 2
+_NOTICE_SECONDS = 60
 _LEAST_TITLE = 12
 _END_OF_DEMO = NextStep("That is the end of the demo. Run apm-tui in a project of your own")
+
+
+class Notice(NamedTuple):
+    text: str
+    level: Level
+    at: float
+
+    def is_news(self) -> bool:
+        """It goes at the next key. With none, it gives way in time to what should be done now."""
+        return time.monotonic() - self.at < _NOTICE_SECONDS
 
 
 def around(app: "Dashboard") -> Bars:
@@ -29,7 +40,7 @@ def around(app: "Dashboard") -> Bars:
         prompt = [Bar(row, "selected") for row in dialog.rows(width)]
         hints = [(key, words, partial(app.press, key)) for key, words in dialog.keys]
     else:
-        prompt = _notice(*app.notice, width) if app.notice else [_next_line(app)]
+        prompt = _notice(app.notice, width) if app.notice and app.notice.is_news() else [_next_line(app)]
         actions = [app.keymap.actions[name] for name in _offered(app)]
         hints = [(app.key(one.id), one.short, partial(app.run_clicked, one.id)) for one in actions]
     return Bars(_header(app, width), prompt, app.dialogs.editor_rows, _footer(hints, width))
@@ -88,8 +99,9 @@ def _next_line(app: "Dashboard") -> Bar:
     return Bar([(" → ", "accent"), (step.text, ""), *(handover if step.route else ())])
 
 
-def _notice(text: str, level: Level, width: int) -> list[Bar]:
+def _notice(notice: Notice, width: int) -> list[Bar]:
     """The first line is the news; any others are a text that the user may need to copy by eye."""
+    text, level, _ = notice
     first, *rest = clean(text).split("\n")
     glyph, role = marks.LEVEL[level]
     rows = wrap([(f" {glyph} ", role), (first, "" if level in ("info", "pass") else role)], width - 1, 3)

@@ -50,7 +50,12 @@ class Live:
 
     @property
     def waiting(self) -> int:
-        return len(self._app.board.pending) + len(self.edited)
+        return len(self._app.board.pending) + len(self.edited) + len(self.asking)
+
+    @property
+    def asking(self) -> list[str]:
+        """The agents whose pane shows a dialog."""
+        return [slug for slug, presence in self.presence.items() if presence.state == "needs you"]
 
     @property
     def started(self) -> bool:
@@ -98,6 +103,7 @@ class Live:
     def look_at_panes(self) -> None:
         def take(presence: "dict[str, Presence]") -> None:
             self.presence = presence
+            self._app.alerts.announce()
 
         self._app.later("presence", self._mediator.courier.presence, take)
 

@@ -167,7 +167,7 @@ def test_the_next_step_guides_a_handoff_to_its_end():
 
     assert step(REPORT, HANDOFF).text.startswith("ann is handing off")
     assert step(HANDOFF, decisions=[decided(HANDOFF)]) == NextStep(
-        "Open a new chat for ann and paste this there, then bind its pane again", HANDOFF.route
+        "Open a new chat for ann and paste this there, then bind its pane again", HANDOFF.route, HANDOFF.id
     )
     assert step() == usual
     assert step(HANDOFF, decisions=[decided(HANDOFF, result="by-hand")]) == usual

@@ -181,6 +181,11 @@ async def test_a_note_goes_on_its_own_line_after_the_command(project):
         first, *rest = user.app.clipboard.split("\n")
         assert first.strip() == "/apm-5-check-reports backend-agent"
         assert "Mind the rounding" in rest[-1]
+        await user.click_on("1.1 Price the basket")
+        await user.press("y")
+        assert "Mind the rounding" in user.screen
+        await user.press("enter")
+        assert len(journal(user)) == 1
 
 
 async def test_the_last_report_of_a_stage_says_that_it_closes_it(project):

@@ -59,6 +59,8 @@ async def test_agentful_picks_an_option_and_a_key_that_cannot_apply_says_why(tmp
         await user.press("w", "down", "enter", "enter")
         assert user.app.clipboard.startswith("/agentful-decide")
         assert "By text message" in user.app.clipboard
+        await user.press("s")
+        assert "/agentful-decide" in user.screen
 
 
 async def test_kugetsu_posts_a_bounce_with_its_line_comment(tmp_path, github, monkeypatch):  # noqa: F811
@@ -68,6 +70,17 @@ async def test_kugetsu_posts_a_bounce_with_its_line_comment(tmp_path, github, mo
         await user.sees("posted")
         assert "rota.py:2: Skip the absent" in str(github.comments(1)[-1])
         assert "need-user-approval" in github.labels(1)
+
+
+async def test_kugetsu_keeps_the_words_of_a_post_that_failed(tmp_path, github, monkeypatch):  # noqa: F811
+    async with dashboard(systems.kugetsu(tmp_path / "plots", github, monkeypatch)) as user:
+        await user.click_on("Watering rota")
+        await user.press("b", *"Start in May", "enter")
+        github.comment(1, "One more thing.")
+        await user.press("enter")
+        assert "Not delivered" in user.screen
+        await user.press("b")
+        assert "Start in May" in user.screen
 
 
 async def test_the_user_switches_between_systems_in_one_folder(project):

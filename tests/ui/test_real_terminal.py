@@ -80,9 +80,18 @@ def test_a_bound_agent_gets_the_command_with_no_window_switch(tmux, project):
     manager.become("dialog")
     project.finish("1.2", PAGE)
     pane.wait_for(f"needs you {manager.pane.id}")
+    pane.wait_for("Inbox (2)")
+    pane.keys("g")
     approve(pane, "1.2 Basket page")
     pane.wait_for("Paste into")
     assert "approved" not in manager.events
+
+    manager.become("idle")
+    pane.keys("s", "Enter")
+    pane.wait_for("Next step: sent")
+    pane.keys("s")
+    pane.wait_for("There is no command")
+    assert [text.split()[-1] for text in manager.messages] == ["backend-agent", "frontend-agent"]
 
 
 def test_no_escape_from_a_file_reaches_the_terminal(tmux, project, tmp_path):

@@ -33,7 +33,7 @@ def gates_pass(states: Sequence[GateState], *, claimed: bool, has_work: bool) ->
         elif gate.name == TESTS or gate.allowed:
             yield Finding(gate.name, "unknown", f"Not run{where}: `{gate.command}`", place="tests")
     if all(state.gate.name != TESTS for state in states):
-        why = "no test command is known" if has_work else "there is no work to run them on"
+        why = "no test command is known" if has_work else "there is no checkout to run them in"
         yield Finding(TESTS, "unknown", f"Not run: {why}", place="tests")
 
 

@@ -17,7 +17,8 @@ def _likely_agent(app: Dashboard) -> str:
     if subject_id := app.view.subject_id():
         subject = app.board.subject(subject_id)
         if subject.message:
-            return subject.message.route.to
+            item = app.board.item(subject.message.id)
+            return subject.message.sender if item and item.state == "bounced" else subject.message.route.to
         if subject.tasks and not subject.stage:
             return subject.tasks[0].agent or MANAGER
     return MANAGER
@@ -40,7 +41,8 @@ async def do_next_step(app: Dashboard) -> None:
     step = wording.next_step(app.board)
     if not step.route:
         raise Refusal(f"There is no command to hand over. {step.text}")
-    await hand_over(app, Command("next", "Next step", step.route))
+    again = partial(app.mediator.decider.say_again, app.board, step) if step.message else None
+    await hand_over(app, Command("next", "Next step", step.route), again)
 
 
 async def do_own_task(app: Dashboard) -> None:
@@ -85,19 +87,20 @@ async def do_jump(app: Dashboard) -> None:
 
 
 async def do_handoff(app: Dashboard) -> None:
-    await _say(app, "handoff", "Which agent should hand off?")
+    if await _say(app, "handoff", "Which agent should hand off?") and app.notice:
+        app.say(f"Its Handoff Prompt will come to the Inbox. {app.notice.text}", app.notice.level)
 
 
 async def do_recover(app: Dashboard) -> None:
     await _say(app, "recover", "Which agent lost its context?")
 
 
-async def _say(app: Dashboard, purpose: str, question: str) -> None:
+async def _say(app: Dashboard, purpose: str, question: str) -> bool:
     commands = {command.id: command for command in app.board.snapshot.commands}
     if not any(name.startswith(f"{purpose}/") for name in commands):
         raise Refusal(f"{app.board.snapshot.system} has no {purpose} command")
     if not (agent := await _agent(app, question)):
-        return
+        return False
     if f"{purpose}/{agent}" not in commands:
         raise Refusal(f"{agent} has no {purpose} command")
-    await hand_over(app, commands[f"{purpose}/{agent}"])
+    return await hand_over(app, commands[f"{purpose}/{agent}"])

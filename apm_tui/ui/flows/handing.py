@@ -93,12 +93,18 @@ def task_commands(app: Dashboard) -> Sequence[Command]:
     return [command for task in subject.tasks for command in adapter.task_commands(task, runs)]
 
 
-async def hand_over(app: Dashboard, command: Command) -> bool:
-    decider = app.mediator.decider
-    target = await app.wait_for(partial(decider.target, app.board, command.route), "Checking")
-    choice = await confirm_route(app, command.label, command.route, target)
+async def hand_over(app: Dashboard, command: Command, say: Callable[..., Delivery] | None = None) -> bool:
+    """`say` delivers it, where it is not a command of its own."""
+    decider, route = app.mediator.decider, command.route
+    target = (
+        ""
+        if route.chat == "forge"
+        else await app.wait_for(partial(decider.target, app.board, route), "Checking")
+    )
+    choice = await confirm_route(app, command.label, route, target)
     if choice:
-        say = partial(decider.say, command, send=bool(target) and choice == "go", offer=offer_through(app))
-        tell_delivery(app, command.label, command.route, await app.wait_for(say, "Delivering"))
-        app.live.reload()
+        send = bool(target) and choice == "go"
+        deliver = partial(say or partial(decider.say, command), send=send, offer=offer_through(app))
+        tell_delivery(app, command.label, route, await app.wait_for(deliver, "Delivering"))
+        app.show_board(await app.wait_for(app.mediator.load, "Reading"))
     return bool(choice)

@@ -51,11 +51,16 @@ async def decide(
     decisions = await app.wait_for(partial(decider.commit, proposal), "Recording")
     deliver = partial(decider.deliver, proposal, decisions, copy=True, offer=offer_through(app))
     done = f"{PAST[verdict].capitalize()} {_topics(app, proposal)}"
-    if proposal.target:
+    # A pane can keep us waiting. A post is awaited, since the user's words must outlive its failure.
+    if proposal.target and proposal.route.chat != "forge":
         app.say(f"{done}; sending to {proposal.target}…")
         app.jobs.start(f"deliver {id(proposal)}", partial(_deliver, app, deliver, done, proposal.route))
     else:
-        await _deliver(app, deliver, done, proposal.route)
+        delivery = await app.wait_for(deliver, "Delivering")
+        if delivery.result == "failed":
+            app.live.reload()
+            raise Refusal(f"Not delivered: {delivery.detail}")
+        tell_delivery(app, done, proposal.route, delivery)
     app.show_board(await app.wait_for(app.mediator.load, "Reading"))
     app.after_decision()
     return True

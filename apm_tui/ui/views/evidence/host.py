@@ -74,7 +74,8 @@ class EvidenceHost(View):
             rest = ["open", *["approve_note"] * ("approve" in deciding), "bind", "zoom"]
         else:
             unsent = item.state == "approved" and item.decision and not item.decision.may_have_arrived
-            deciding, rest = ["approve"] * bool(unsent) + ["approve_copy", "mark_sent", "requeue"], ["jump"]
+            again = ["approve"] * bool(unsent) + ["approve_copy"] * (item.state != "bounced")
+            deciding, rest = [*again, "mark_sent", "requeue"], ["jump"]
         return ["back"] * self.inside + [*deciding, *looking, "next_tab", *rest]
 
     def show_gates(self) -> bool:

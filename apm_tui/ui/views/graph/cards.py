@@ -4,6 +4,7 @@ from apm_tui.core.graph_layout import Box
 from apm_tui.core.graph_outline import Node
 from apm_tui.core.model import Task
 from apm_tui.core.text import listed
+from apm_tui.core.wording import is_numbered
 from apm_tui.ui.kit.marks import NEEDS_YOU, STATUS, progress, spaced
 from apm_tui.ui.kit.paint import GAP, Row, Span, fit, width_of, wrap
 from apm_tui.ui.views.graph.scene import CYCLE, UNKNOWN, Scene
@@ -48,9 +49,10 @@ def heading(scene: Scene, place: int, selected: str, width: int, *, unfolded: bo
     section = outline.sections[place]
     stage = scene.board.stages.get(section.stage)
     here = outline.section_of[selected] == place
+    named = not stage or is_numbered(stage) or stage.name in ("", stage.id)
     left: list[Span] = [
         ("▾ " if unfolded else "▸ ", "accent" if here else "faint"),
-        (f"{scene.stage_word} {section.stage} ", "accent bold" if here else "bold"),
+        (f"{scene.stage_word} {section.stage} " * named, "accent bold" if here else "bold"),
         (f"({section.part}/{section.parts}) " if section.parts > 1 else "", "muted"),
         (
             stage.name[:LONGEST_TITLE] if stage and stage.name != section.stage else "",

@@ -117,7 +117,14 @@ class InboxView(EvidenceHost):
             )
             for one in live.edited
         ]
-        yield from waiting or [Entry("overview", "empty", [("✓ ", "good"), ("Nothing waits for you", "")])]
+        waiting += [self._agent(slug) for slug in live.asking]
+        unread = any(problem.level == "fail" for problem in board.problems)
+        calm = (
+            [("? ", "special"), ("Not all could be read", "")]
+            if unread
+            else [("✓ ", "good"), ("Nothing waits for you", "")]
+        )
+        yield from waiting or [Entry("overview", "empty", calm)]
         yield from _section("Held", [_message(item) for item in board.items if item.state == "held"])
         flying = [
             _message(item)
@@ -136,7 +143,10 @@ class InboxView(EvidenceHost):
             ]
             flying.append(Entry("task", f"task/{task.id}", row))
         yield from _section("In flight", flying)
-        yield from _section("Agents", [self._agent(agent.slug) for agent in board.snapshot.agents])
+        yield from _section(
+            "Agents",
+            [self._agent(agent.slug) for agent in board.snapshot.agents if agent.slug not in live.asking],
+        )
         project = [Entry("overview", "project", [("≡ ", "accent"), ("Overview", "")])] * bool(waiting)
         if board.problems or live.health[0] != "live":
             level = overview.worst_first(board.problems)[0].level if board.problems else "warn"
