@@ -1,7 +1,8 @@
 """The Markdown that adapters put together from structured files."""
 
-import re
 from collections.abc import Iterable
+
+from apm_tui.core.text import fenced
 
 
 def blocks(*parts: str) -> str:
@@ -25,5 +26,4 @@ def as_markdown(path: str, text: str) -> str:
     suffix = path.rpartition(".")[2].lower()
     if suffix == "md":
         return text
-    fence = "`" * max((len(run) + 1 for run in re.findall("`{3,}", text)), default=3)
-    return f"{fence}{suffix if suffix.isalnum() else ''}\n{text.rstrip()}\n{fence}"
+    return fenced(text.rstrip(), suffix if suffix.isalnum() else "")

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from apm_tui.core.text import shared_ends
+
 Fate = Literal["untouched", "changed", "gone", "restored", "unknown"]
 
 _MOST_PAIRS = 250_000  # of lines to compare; past it, a stretch counts as rewritten
@@ -72,19 +74,13 @@ def _edits(
     above = first(range(min(start, len(before)) - 1, -1, -1), -1) or (-1, -1)
     below = first(range(end, len(before)), above[1]) or (len(before), len(after))
     old, new = range(above[0] + 1, below[0]), range(above[1] + 1, below[1])
-    head = _shared(before, after, old, new)
-    tail = _shared(before, after, old[head:][::-1], new[head:][::-1])
+    head, tail = shared_ends(before[old.start : old.stop], after[new.start : new.stop])
     edits = [("equal", old[:head], new[:head]), ("equal", old[len(old) - tail :], new[len(new) - tail :])]
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     if len(old) * len(new) > _MOST_PAIRS:
         return [*edits, ("replace", old, new)]
     matcher = SequenceMatcher(None, before[old.start : old.stop], after[new.start : new.stop], autojunk=False)
     return edits + [(tag, old[a:b], new[c:d]) for tag, a, b, c, d in matcher.get_opcodes()]
-
-
-def _shared(before: Sequence[str], after: Sequence[str], old: range, new: range) -> int:
-    unlike = (count for count, (a, b) in enumerate(zip(old, new, strict=False)) if before[a] != after[b])
-    return next(unlike, min(len(old), len(new)))
 
 
 def _heirs(before: Sequence[str], after: Sequence[str], ours: range, old: range, new: range) -> Sequence[int]:

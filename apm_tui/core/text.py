@@ -47,3 +47,28 @@ def duration(seconds: float) -> str:
         if seconds >= size:
             return f"{int(seconds // size)}{unit}"
     return f"{max(0, int(seconds))}s"
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def fenced(text: str, language: str = "") -> str:
+    """A Markdown block of code that nothing in the text can close."""
+    fence = "`" * max((len(run) + 1 for run in re.findall("`{3,}", text)), default=3)
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def shared_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How many items the two share at their start, and how many more at their end."""
+    head = _shared_start(old, new)
+    return head, _shared_start(old[head:][::-1], new[head:][::-1])
+
+
+def _shared_start(old: Sequence[str], new: Sequence[str]) -> int:
+    unlike = (count for count, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(unlike, min(len(old), len(new)))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from apm_tui.core.board import Board, Item
 from apm_tui.core.decision import Decision, Delivery
 from apm_tui.core.model import Message, NextStep, Problem, Route, Snapshot, Stage, Task
-from apm_tui.core.text import listed, plural
+from apm_tui.core.text import fenced, listed, plural, shortened
 from apm_tui.core.verdicts import PAST
 
 KINDS = {
@@ -39,7 +39,7 @@ def stage_name(snapshot: Snapshot, stage: Stage) -> str:
 def short_stage_name(snapshot: Snapshot, stage: Stage) -> str:
     """Such as `S2` or `Queue`, for a header or a status bar."""
     name = snapshot.stage_word[0] + stage.id if is_numbered(stage) else stage.name or stage.id
-    return name if len(name) <= _SHORT_NAME else name[: _SHORT_NAME - 1].rstrip() + "…"
+    return shortened(name, _SHORT_NAME)
 
 
 def is_numbered(stage: Stage) -> bool:
@@ -166,8 +166,3 @@ def decision_markdown(decision: Decision) -> str:
     }
     lines = [f"- **{name}:** {value}" for name, value in facts.items() if value]
     return "\n".join([*lines, "", fenced(decision.text)] if decision.text else lines)
-
-
-def fenced(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}\n{text}\n{fence}"

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from apm_tui.core.text import shared_ends
+
 Stretch = tuple[int, int]
 
 MOST_TO_PAIR = 12  # lines a side; longer runs pair in order
@@ -38,8 +40,7 @@ def changed_words(old: str, new: str) -> tuple[list[Stretch], list[Stretch]]:
     if max(len(old), len(new)) > _LONGEST:
         return [], []
     olds, news = re.findall(_WORDS, old), re.findall(_WORDS, new)
-    head = _shared(olds, news)
-    tail = _shared(olds[head:][::-1], news[head:][::-1])
+    head, tail = shared_ends(olds, news)
     middle = olds[head : len(olds) - tail], news[head : len(news) - tail]
     edits = [(0, len(middle[0]), 0, len(middle[1]))]
     if 1 < min(map(len, middle)) <= max(map(len, middle)) <= _MOST_WORDS:
@@ -49,11 +50,6 @@ def changed_words(old: str, new: str) -> tuple[list[Stretch], list[Stretch]]:
     come = _stretches(news, [(head + c, head + d) for _, _, c, d in edits])
     changed = sum(len(text[a:b].strip()) for text, side in ((old, gone), (new, come)) for a, b in side)
     return (gone, come) if changed <= (1 - _ALIKE) * (len(old.strip()) + len(new.strip())) else ([], [])
-
-
-def _shared(olds: list[str], news: list[str]) -> int:
-    unlike = (count for count, (a, b) in enumerate(zip(olds, news, strict=False)) if a != b)
-    return next(unlike, min(len(olds), len(news)))
 
 
 def _stretches(words: list[str], edits: list[Stretch]) -> list[Stretch]:

@@ -12,7 +12,7 @@ from apm_tui.core.decision import Decision
 from apm_tui.core.errors import Refusal, UsageError
 from apm_tui.core.model import Stage, Task, TaskLog
 from apm_tui.core.secrets import redact
-from apm_tui.core.text import clean, duration, one_line, plural
+from apm_tui.core.text import clean, duration, fenced, one_line, plural
 from apm_tui.core.timeline import Version
 from apm_tui.core.verdicts import PAST
 from apm_tui.core.work import Subject
@@ -59,7 +59,7 @@ def history(mediator: Mediator, subject: Subject) -> str:
     for event in events:
         parts += [
             f"#### {_when(event.at)} · {event.what}",
-            *[wording.fenced(event.text.strip())] * bool(event.text.strip()),
+            *[fenced(event.text.strip())] * bool(event.text.strip()),
         ]
     return "\n\n".join(parts)
 

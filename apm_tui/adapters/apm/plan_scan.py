@@ -18,6 +18,7 @@ from apm_tui.adapters.apm.names import agent_slugs
 from apm_tui.adapters.apm.stage_labels import StageLabel, stage_label, stage_number
 from apm_tui.adapters.apm.tables import FIRST, SECOND_AGENT, Row, Tables
 from apm_tui.adapters.apm.vocabulary import role
+from apm_tui.core.text import indent_of
 
 # Where a Task is written twice, the fuller form defines it.
 BULLET, ROW, HEADING = range(3)
@@ -141,7 +142,7 @@ class Scan:
             self._definition(place, line)
         if self.task and self.task.start != place:
             for known, value in fields(line):
-                indent = len(line) - len(line.lstrip())
+                indent = indent_of(line)
                 if indent < self.indents.get(known, 99):
                     self.indents[known] = indent
                     more = (

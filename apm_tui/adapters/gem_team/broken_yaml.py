@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from itertools import pairwise
 
+from apm_tui.core.text import indent_of
 from apm_tui.system.files import Unreadable
 from apm_tui.system.yaml_text import MAX_NESTING, TOO_DEEP, InvalidYaml, load_yaml
 
@@ -56,7 +57,7 @@ def _untabbed(line: str) -> str:
 
 def _nodes(lines: list[str]) -> Iterator[_Node]:
     for number, line in enumerate(lines):
-        column = len(line) - len(line.lstrip())
+        column = indent_of(line)
         if dash := _DASH.match(line, column):
             yield _Node(None, line[dash.end() :], column, number)
             column = dash.end()

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from apm_tui.core.diff import Diff
 from apm_tui.core.model import Level, Message, Outcome, Task, TaskLog
 from apm_tui.core.secrets import redact
-from apm_tui.core.text import one_line, plural
+from apm_tui.core.text import one_line, plural, shortened
 from apm_tui.core.work import Finding
 
 _FLAG_LENGTH = 300
@@ -48,7 +48,7 @@ def log_agrees(task: Task, claim: Outcome | None, log: TaskLog | None, path: str
 def flagged_findings(logs: Sequence[TaskLog]) -> Iterator[Finding]:
     for log in logs:
         for flag in filter(None, log.flagged):
-            text = f"Task {log.task} flags: {_shortened(flag)}"
+            text = f"Task {log.task} flags: {shortened(one_line(redact(flag)), _FLAG_LENGTH)}"
             yield Finding(
                 "flagged", "warn", text, log.path, *_place_of(flag.strip().split("\n")[0], log), "log"
             )
@@ -122,8 +122,3 @@ def _place_of(text: str, log: TaskLog) -> tuple[int | None, str]:
     lines = [(number, line) for number, line in enumerate(log.body.split("\n"), 1) if text in line]
     items = [one for one in lines if one[1].lstrip().startswith(("-", "*", "|"))]
     return next(iter(items or lines), (None, ""))
-
-
-def _shortened(text: str) -> str:
-    line = one_line(redact(text))
-    return line if len(line) <= _FLAG_LENGTH else line[: _FLAG_LENGTH - 1] + "…"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from apm_tui.core.checks.source import COMMENT, STRING, Change, Source
 from apm_tui.core.checks.suites import cases_in, may_hold_tests
+from apm_tui.core.text import indent_of
 from apm_tui.core.work import Finding
 
 _SKIPS = {
@@ -89,7 +90,7 @@ def _is_conditional(source: Source, index: int) -> bool:
         call += "".join(source.lines[index + 1 : index + 2]).strip()
     if _ON_CONDITION.search(call) or _BRANCH.match(line.lstrip()):
         return True
-    depth = len(line) - len(line.lstrip())
+    depth = indent_of(line)
     for above in reversed(source.masked[max(0, index - _LINES_TO_BRANCH) : index]):
         code = above.lstrip()
         if code.strip(COMMENT) and len(above) - len(code) < depth:

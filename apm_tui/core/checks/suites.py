@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from apm_tui.core.checks.paths import is_test
 from apm_tui.core.checks.source import COMMENT, STRING, Change, Source
+from apm_tui.core.text import indent_of
 
 _TITLE = rf"\s*(?P<name>{STRING}[{STRING}\n]*)"
 _ARGUMENTS = r"\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)"
@@ -93,20 +94,16 @@ def _case(source: Source, path: str, name: str, start: int, limit: int) -> Case:
 
 def _code_lines(source: Source, start: int, limit: int) -> Iterator[tuple[str, str]]:
     """A test ends where the indentation returns, in any language that is laid out as usual."""
-    depth, level = _indent(source.masked[start]), float("inf")
+    depth, level = indent_of(source.masked[start]), float("inf")
     for index in range(start, max(limit, start + 1)):
         masked = source.masked[index]
         code = masked.rstrip(COMMENT + " \t\r")
         bare = code.lstrip(COMMENT + " \t")
         if not bare:
             continue
-        if index > start and _indent(masked) <= depth and bare[0] not in STRING + "{}])":
+        if index > start and indent_of(masked) <= depth and bare[0] not in STRING + "{}])":
             return
-        level = min(level, _indent(masked)) if _indent(masked) > depth else level
-        if bare in ("return", "return;") and _indent(masked) == level:  # nothing after it runs
+        level = min(level, indent_of(masked)) if indent_of(masked) > depth else level
+        if bare in ("return", "return;") and indent_of(masked) == level:  # nothing after it runs
             return
         yield bare, source.lines[index][len(code) - len(bare) : len(code)]
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
