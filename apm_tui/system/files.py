@@ -16,6 +16,7 @@ MAX_FILE_BYTES = 16 * 2**20
 MAX_LINES = 500_000
 MAX_LINE_CHARACTERS = 200_000
 MAX_VALUES = 500_000
+MAX_NESTING = 64
 # Some file systems keep times to two seconds, so a younger file can change and keep its stamp.
 _SETTLED_SECONDS = 2.0
 
@@ -46,6 +47,22 @@ class _Remembered(NamedTuple):
 
 def stamp_of(status: os.stat_result) -> Stamp:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def modified(path: Path) -> float:
+    """A link's own time; 0 for what is missing."""
+    try:
+        return os.lstat(path).st_mtime
+    except (OSError, ValueError):
+        return 0.0
+
+
+def names_in(folder: str | Path) -> list[str]:
+    """Empty for a folder that cannot be listed."""
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
 
 
 def limit_values(text: str, marks: tuple[str, ...]) -> None:

@@ -3,9 +3,7 @@
 import json
 import re
 
-from apm_tui.system.files import Unreadable, limit_values
-
-MAX_NESTING = 64
+from apm_tui.system.files import MAX_NESTING, Unreadable, limit_values
 
 
 def load_json(text: str) -> object:

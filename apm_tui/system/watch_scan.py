@@ -4,6 +4,8 @@ import os
 import stat
 from typing import NamedTuple
 
+from apm_tui.system.files import names_in, stamp_of
+
 Stamp = tuple[int, ...]
 
 
@@ -24,10 +26,9 @@ class Mount(NamedTuple):
 
 def stamp(path: str) -> Stamp:
     try:
-        found = os.stat(path)
+        return stamp_of(os.stat(path))
     except (OSError, ValueError):
         return ()
-    return found.st_ino, found.st_mtime_ns, found.st_ctime_ns, found.st_size
 
 
 def folder_identity(path: str) -> Stamp:
@@ -47,7 +48,7 @@ def scan(path: str, recursive: bool) -> Scan:
     folders = [path]
     while folders:
         folder = folders.pop()
-        names = _names(folder)
+        names = names_in(folder)
         if folder != path and ".git" in names:
             found.closed.append(folder)
             continue
@@ -68,18 +69,11 @@ def mounts(path: str, recursive: bool, closed: list[str]) -> set[Mount]:
     if not recursive or not any(folder.startswith(path + os.sep) for folder in closed):
         return {Mount(path, recursive, identity)}
     found = {Mount(path, False, identity)}
-    for name in _names(path):
+    for name in names_in(path):
         child = os.path.join(path, name)
         if child not in closed and folder_identity(child):
             found |= mounts(child, True, closed)
     return found
-
-
-def _names(folder: str) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except OSError:
-        return []
 
 
 def _note(found: Scan, path: str, *, enters: bool) -> bool:

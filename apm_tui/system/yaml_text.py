@@ -2,9 +2,8 @@
 
 import yaml
 
-from apm_tui.system.files import Unreadable, limit_values
+from apm_tui.system.files import MAX_NESTING, Unreadable, limit_values
 
-MAX_NESTING = 64
 TOO_DEEP = f"nests YAML more than {MAX_NESTING} deep"
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

@@ -1,25 +1,23 @@
 """Whether a folder is an APM workspace. Another tool keeps a `.apm/` too, so the names inside decide."""
 
-import os
 from pathlib import Path
+
+from apm_tui.system.files import names_in
 
 HOME = ".apm"
 
 
 def detect(root: Path) -> bool:
-    names = names_in(root / HOME)
+    names = _lower_names(root / HOME)
     return not names.isdisjoint(("tracker.md", "plan.md", "bus", "archives")) or is_v05(root / HOME)
 
 
 def is_v05(home: Path) -> bool:
-    names = names_in(home)
+    names = _lower_names(home)
     if "tracker.md" in names or "plan.md" in names:
         return False
-    return "implementation_plan.md" in names or "memory_root.md" in names_in(home / "Memory")
+    return "implementation_plan.md" in names or "memory_root.md" in _lower_names(home / "Memory")
 
 
-def names_in(folder: Path) -> set[str]:
-    try:
-        return {name.lower() for name in os.listdir(folder)}
-    except OSError:
-        return set()
+def _lower_names(folder: Path) -> set[str]:
+    return {name.lower() for name in names_in(folder)}

@@ -1,6 +1,5 @@
 """What APM's installer left: the variant, the names of the commands and their prefix."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from apm_tui.adapters.apm.names import slug
 from apm_tui.adapters.apm.tracker import Tracker
 from apm_tui.core.model import Fact
-from apm_tui.system.files import Unreadable
+from apm_tui.system.files import Unreadable, names_in
 from apm_tui.system.json_text import load_json
 
 AUTO, SEMI = "apm-auto", "apm-semi"
@@ -75,7 +74,9 @@ def find_install(root: Path, metadata: Metadata, tracker: Tracker, prefix: str) 
     if not names:
         for folder, assistant in _FOLDERS.items():
             # Unrelated tools ship a skill named `apm`, so only the installer's list vouches for it.
-            found = {key: name for key, name in _names(_listed(root / folder)).items() if key != ENTRY}
+            found = {
+                key: name for key, name in _names(sorted(names_in(root / folder))).items() if key != ENTRY
+            }
             names = found | names
             if found and not metadata.assistants:
                 assistants.append("codex" if assistant == "agents" and tracker.has_frontmatter else assistant)
@@ -115,13 +116,6 @@ def _names(paths: Iterable[str]) -> dict[str, str]:
         if (purpose in _PURPOSES and purpose != name) or name == ENTRY:
             names.setdefault(purpose, name)
     return names
-
-
-def _listed(folder: Path) -> list[str]:
-    try:
-        return sorted(os.listdir(folder))
-    except OSError:
-        return []
 
 
 def _texts(value: object) -> tuple[str, ...]:

@@ -1,13 +1,12 @@
 """Which files Memory holds, and whose logs they are. Only names are read here."""
 
-import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from apm_tui.adapters.apm.ids import unpadded
 from apm_tui.core.text import natural
-from apm_tui.system.files import Files
+from apm_tui.system.files import Files, modified
 
 MAX_DEPTH = 4
 _LOG = re.compile(r"task[-_ ]?([0-9]{1,5}[a-z]?)[-_.]([0-9]{1,5}[a-z]?)(?![a-z0-9])(.*)\.md")
@@ -62,7 +61,7 @@ def rank_series(files: Files, folders: Folders, named: Collection[str], tracker:
 
     def rank(one: str) -> tuple[bool, int, bool, int]:
         own = one.partition("memory/")[2]
-        written = max(modified(files, folder) for folder in members[one])
+        written = max(modified(files.root / folder) for folder in members[one])
         return one in in_messages, int(written), bool(own) and f"{own}stage" in tracker, -len(one)
 
     return tuple(sorted(members, key=rank, reverse=True))
@@ -99,10 +98,3 @@ def _owner(log: LogName, known: Collection[str]) -> str:
         re.sub("[a-z]$", "", log.task),
     )
     return next((task for task in choices if task in known), log.task)
-
-
-def modified(files: Files, path: str) -> float:
-    try:
-        return os.lstat(files.root / path).st_mtime
-    except (OSError, ValueError):
-        return 0.0

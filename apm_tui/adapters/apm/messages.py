@@ -9,7 +9,6 @@ from apm_tui.adapters.apm.documents import body_of
 from apm_tui.adapters.apm.ids import id_key
 from apm_tui.adapters.apm.letter import Letter
 from apm_tui.adapters.apm.markdown import plain
-from apm_tui.adapters.apm.memory import modified
 from apm_tui.adapters.apm.names import identity, inside
 from apm_tui.adapters.apm.project import Project, is_open
 from apm_tui.adapters.apm.remarks import AT_ONCE, settled
@@ -18,7 +17,7 @@ from apm_tui.adapters.apm.statuses import WORST_FIRST, is_only_a_status, meaning
 from apm_tui.adapters.apm.task_log import parse_log
 from apm_tui.core.model import MANAGER, Kind, Message, Outcome, Route
 from apm_tui.core.text import digest, listed, one_line
-from apm_tui.system.files import Files
+from apm_tui.system.files import Files, modified
 from apm_tui.system.templates import render
 
 _LONGEST_TITLE = 200
@@ -194,7 +193,7 @@ class Messages:
     def _working(self, post: Post, tasks: tuple[str, ...], named: tuple[tuple[str, str], ...]) -> str:
         latest = [(task, path) for task in tasks for path in self._project.logs.get(id_key(task), ())[-1:]]
         for task, path in named or latest:
-            if modified(self._files, path) > post.modified:
+            if modified(self._files.root / path) > post.modified:
                 return f"the log of Task {task} is newer than the prompt"
         return ""
 

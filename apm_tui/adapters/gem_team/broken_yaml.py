@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from apm_tui.core.text import indent_of
-from apm_tui.system.files import Unreadable
-from apm_tui.system.yaml_text import MAX_NESTING, TOO_DEEP, InvalidYaml, load_yaml
+from apm_tui.system.files import MAX_NESTING, Unreadable
+from apm_tui.system.yaml_text import TOO_DEEP, InvalidYaml, load_yaml
 
 _DASH = re.compile(r"-(?:\s+|$)")
 _KEY = re.compile(r"""(["']?)(\w[\w ./-]{0,80})\1:(?:\s+|$)""")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from apm_tui.core.text import plural
 from apm_tui.core.work import Mark, Part
+from apm_tui.system.files import modified
 from apm_tui.system.git.repository import Repo, checkout_files
 
 if TYPE_CHECKING:
@@ -45,9 +46,9 @@ def sign_since(parts: Sequence[tuple[Repo, Part]], since: float) -> str:
     commits = edits = 0
     for repo, part in parts:
         # A commit's time is whole seconds, so within the prompt's second the ref's own time decides.
-        moved = _modified(repo.ref_file(part.mark.branch)) > since
+        moved = modified(repo.ref_file(part.mark.branch)) > since
         commits += sum(each.time > since or (moved and each.time == int(since)) for each in part.commits)
-        edits += sum(_modified(file) > since for file in _files(part, part.uncommitted))
+        edits += sum(modified(file) > since for file in _files(part, part.uncommitted))
     if commits:
         return f"{plural(commits, 'commit')} since the prompt"
     return f"{plural(edits, 'file')} edited since the prompt" if edits else ""
@@ -85,10 +86,3 @@ def _telling_files(store: "Store", part: Part) -> list[Path]:
 def _files(part: Part, shown: Iterable[str]) -> list[Path]:
     folder = f"{part.mark.repository}/"
     return [part.directory / path.removeprefix(folder) for path in shown] if part.directory else []
-
-
-def _modified(path: Path) -> float:
-    try:
-        return path.lstat().st_mtime
-    except OSError:
-        return 0.0

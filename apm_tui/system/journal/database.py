@@ -1,7 +1,6 @@
 """One SQLite file that several processes share, and that is never overwritten."""
 
 import json
-import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from apm_tui.core.errors import Refusal
-from apm_tui.system.files import Stamp, stamp_of
+from apm_tui.system.files import Stamp, names_in, stamp_of
 
 FORMAT_VERSION = 1
 _BUSY_SECONDS = 10
@@ -145,10 +144,7 @@ class Database:
         return next(iter(self.select(float, "SELECT began FROM projects WHERE id = :project")), None)
 
     def set_aside(self) -> list[Path]:
-        try:
-            names = os.listdir(self.path.parent)
-        except OSError:
-            return []
+        names = names_in(self.path.parent)
         aside = (name for name in names if name.startswith(f"{self.path.stem}.damaged-"))
         return [self.path.with_name(name) for name in sorted(aside)]
 
