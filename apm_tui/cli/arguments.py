@@ -44,7 +44,7 @@ COMMANDS: dict[str, tuple[str, str, tuple[Declare, ...]]] = {
     "diff": (
         "evidence:diff",
         "print the work behind a message",
-        (_SUBJECT, _flag("--raw", "keep control characters, for `git apply`")),
+        (_SUBJECT, _flag("--raw", "keep secrets and control characters, for `git apply`")),
     ),
     "check": (
         "evidence:check",

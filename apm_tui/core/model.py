@@ -15,6 +15,8 @@ Kind = Literal["task", "report", "handoff", "closure", "decision"]
 Level = Literal["pass", "info", "warn", "fail", "unknown"]
 Verdict = Literal["approve", "bounce", "answer"]
 
+FELL_SHORT: tuple[Outcome, ...] = ("partial", "failed")
+
 
 class Problem(NamedTuple):
     """`fail`: a file could not be read. `warn`: the files disagree. `info`: odd, but often meant."""

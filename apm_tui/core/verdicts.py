@@ -15,7 +15,7 @@ PAST = {
     "requeue": "requeued",
     "command": "said",
 }
-_QUOTED_LINES = 12
+QUOTED_LINES = 12
 
 
 class Blocked(Refusal):
@@ -109,5 +109,5 @@ def _check_place(finding: Finding) -> str:
 
 def _point(place: str, text: str, quote: str) -> str:
     code = quote.splitlines()
-    shown = code[:_QUOTED_LINES] + ["…"] * (len(code) > _QUOTED_LINES)
+    shown = code[:QUOTED_LINES] + ["…"] * (len(code) > QUOTED_LINES)
     return "\n   ".join([*f"{place}: {text}".splitlines(), *(f"> {line}" for line in shown)])

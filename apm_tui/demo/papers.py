@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from apm_tui.adapters.markup import bullets
 from apm_tui.demo.story import Change, Part, Progress, Story, quoted
 
 
@@ -47,7 +48,7 @@ def tracker(story: Story, progress: Progress) -> str:
         "## Version Control",
         _table(("Repository", "Base Branch", "Branch Convention"), [(".", "main", "feat/<task>")]),
         "## Working Notes",
-        _bullets(progress.working_notes),
+        bullets(progress.working_notes),
     ]
     completed = {"completed_at": progress.completed_at} if progress.completed_at else {}
     return _document({"title": story.title, **completed}, blocks)
@@ -57,7 +58,7 @@ def index(story: Story, progress: Progress) -> str:
     blocks = ["# APM Memory Index", "## Memory Notes", story.rules, "## Stage Summaries"]
     for stage in story.stages:
         if stage.id in progress.closed:
-            logs = _bullets(task.log.rpartition("/")[2] for task in story.tasks_of(stage.id))
+            logs = bullets(task.log.rpartition("/")[2] for task in story.tasks_of(stage.id))
             blocks += [f"### Stage {stage.id} - {stage.name}", stage.summary, f"**Task Logs:**\n{logs}"]
     return _document({"title": story.title}, blocks)
 
@@ -71,7 +72,7 @@ def prompt(task: Part, notes: Sequence[str]) -> str:
         "## Workspace",
         f"Work on branch `{task.branch}`, in the worktree `{task.worktree}`.",
         "## Expected Output",
-        _bullets(_outputs([task.work])),
+        bullets(_outputs([task.work])),
         "## Validation Criteria",
         task.validation,
     ]
@@ -84,10 +85,10 @@ def log(task: Part, changes: Sequence[Change], notes: Sequence[str]) -> str:
         "## Summary",
         changes[-1].summary,
         "## Details",
-        _bullets(f"{change.subject}." for change in changes),
+        bullets(f"{change.subject}." for change in changes),
         *_section("Returned by the user", map(quoted, notes)),
         "## Output",
-        _bullets(_outputs(changes)),
+        bullets(_outputs(changes)),
         "## Validation",
         f"{task.validation} Checked by the unit tests.",
         "## Issues",
@@ -133,10 +134,6 @@ def _front(task: Part, **more: str) -> dict[str, str]:
 def _section(title: str, blocks: Iterable[str]) -> list[str]:
     body = list(blocks)
     return [f"## {title}", *body] if body else []
-
-
-def _bullets(lines: Iterable[str]) -> str:
-    return "\n".join(f"- {line}" for line in lines)
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -12,6 +12,7 @@ from apm_tui.core.diff import Diff, FileDiff
 from apm_tui.core.errors import Failure
 from apm_tui.core.secrets import BLANK, is_secret_file, redact
 from apm_tui.core.text import clean, digest
+from apm_tui.core.verdicts import QUOTED_LINES
 from apm_tui.core.work import Comment, Subject, Work
 from apm_tui.mediator.workspace import Workspace
 from apm_tui.system.journal.shelf import Shelf
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from apm_tui.core.anchors import Fate, Spot
     from apm_tui.mediator.works import Works
 
-_QUOTED_LINES = 12
 _QUOTED_WIDTH = 300
 _SECRET_REACH = 200  # lines around a quote in which a key of many lines may begin
 
@@ -183,7 +183,7 @@ class Reviews:
         if is_secret_file(file.path) or is_secret_file(file.old_path):
             return ""
         whole = self.lines(file, side) or shown_lines(file, side)
-        start, quoted = max(0, lines[0] - 1 - _SECRET_REACH), lines[:_QUOTED_LINES]
+        start, quoted = max(0, lines[0] - 1 - _SECRET_REACH), lines[:QUOTED_LINES]
         around = redact("\n".join(whole[start : quoted[-1] + _SECRET_REACH])).split("\n")
         return "\n".join(map(_quoted, around[quoted[0] - 1 - start : quoted[-1] - start]))
 

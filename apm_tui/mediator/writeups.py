@@ -10,7 +10,7 @@ from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.decision import Decision
 from apm_tui.core.errors import Refusal, UsageError
-from apm_tui.core.model import Stage, Task, TaskLog
+from apm_tui.core.model import FELL_SHORT, Stage, Task, TaskLog
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import clean, duration, fenced, one_line, plural
 from apm_tui.core.timeline import Version
@@ -141,7 +141,7 @@ def _task_lines(
     for version in versions:
         for name in reports.keys() & version.tasks if version.kind == "report" and version.revision else ():
             reports[name] += 1
-    short = {log.task: log.outcome for log in logs if log.outcome in ("partial", "failed")}
+    short = {log.task: log.outcome for log in logs if log.outcome in FELL_SHORT}
     lines = []
     for task in tasks:
         said = verdicts[task.id]

@@ -15,7 +15,7 @@ from apm_tui.adapters.apm.remarks import AT_ONCE, settled
 from apm_tui.adapters.apm.roster import is_outsider
 from apm_tui.adapters.apm.statuses import WORST_FIRST, is_only_a_status, meaning, outcome_of
 from apm_tui.adapters.apm.task_log import parse_log
-from apm_tui.core.model import MANAGER, Kind, Message, Outcome, Route
+from apm_tui.core.model import FELL_SHORT, MANAGER, Kind, Message, Outcome, Route
 from apm_tui.core.text import digest, listed, one_line
 from apm_tui.system.files import Files, modified
 from apm_tui.system.templates import render
@@ -48,7 +48,7 @@ class Messages:
             if not task.logs or self._project.finished(task.id):
                 continue
             parsed = self._files.parsed(path := task.logs[-1], parse_log)
-            if parsed and (log := parsed.value.log).outcome in ("partial", "failed"):
+            if parsed and (log := parsed.value.log).outcome in FELL_SHORT:
                 yield Message(
                     f"decision/{task.id}",
                     "decision",
@@ -214,7 +214,7 @@ def _retries(prompt: Post, report: Post) -> bool:
     lead = prompt.modified - report.modified
     if abs(lead) > AT_ONCE:
         return lead > 0
-    fell_short = any(outcome_of(item.status) in ("partial", "failed") for item in report.letter.items)
+    fell_short = any(outcome_of(item.status) in FELL_SHORT for item in report.letter.items)
     if lead:
         return lead > 0 and (prompt.letter.follow_up or fell_short)
     logs = {item.log_path for item in report.letter.items}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from apm_tui.core.diff import Diff
-from apm_tui.core.model import Level, Message, Outcome, Task, TaskLog
+from apm_tui.core.model import FELL_SHORT, Level, Message, Outcome, Task, TaskLog
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import one_line, plural, shortened
 from apm_tui.core.work import Finding
@@ -72,7 +72,7 @@ def outputs_delivered(
 
 
 def _unmet(log: TaskLog, path: str, *, exists: bool) -> Finding:
-    level: Level = "info" if log.outcome in ("partial", "failed") else "warn"
+    level: Level = "info" if log.outcome in FELL_SHORT else "warn"
     fault = "not changed" if exists else "not in the work"
     text = f"Logged but {fault}: {path} (Task {log.task})"
     return Finding("outputs", level, text, log.path, *_place_of(path, log), "log")

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Literal
 
 from apm_tui.core.checks.paths import is_borrowed, is_fixture, suffix
+from apm_tui.core.context import Side
 from apm_tui.core.diff import Diff, FileDiff
 
-Side = Literal["old", "new"]
 # A file's lines by repository and blob; none where it cannot be had.
 ReadBlob = Callable[[str, str], Sequence[str]]
 

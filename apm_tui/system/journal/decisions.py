@@ -11,6 +11,7 @@ from apm_tui.core.work import Mark
 from apm_tui.system.journal.database import Database, storable
 
 _LATELY_PER_TASK = 30
+_LATELY_PER_MESSAGE = 50
 _SELECT = """
     SELECT decisions.id, body, result, detail FROM decisions LEFT JOIN deliveries
     ON deliveries.id = (SELECT max(id) FROM deliveries WHERE decision = decisions.id)
@@ -65,10 +66,10 @@ class Decisions:
         where = f"decisions.id IN (SELECT ({_LATEST} value) FROM json_each(:messages))"
         return {decision.message: decision for decision in self._select(where, messages=as_json(messages))}
 
-    def about_message(self, message: str, limit: int = 50) -> list[Decision]:
-        """Newest first."""
+    def about_message(self, message: str) -> list[Decision]:
+        """The latest ones, newest first."""
         where = "project = :project AND message = :message ORDER BY decisions.id DESC LIMIT :limit"
-        return self._select(where, message=message, limit=limit)
+        return self._select(where, message=message, limit=_LATELY_PER_MESSAGE)
 
     def about_tasks(self, tasks: Iterable[str]) -> list[Decision]:
         """Oldest first."""
