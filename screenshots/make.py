@@ -14,7 +14,7 @@ from tests.support.dashboard import PAGE, PRICED, User, dashboard
 from tests.support.github import GitHub
 from tests.support.project import Project
 
-WIDE, USUAL, NARROW = (140, 36), (100, 28), (60, 20)
+WIDE, USUAL, NARROW = (140, 34), (110, 28), (60, 20)
 
 
 async def shoot(user: User, name: str) -> None:
@@ -86,7 +86,7 @@ async def other_systems(folder: Path) -> None:
     with MonkeyPatch.context() as patch:
         scenes = {
             "apm-auto": (variant(folder / "auto", "Domain", "frontend", "Partial"), ()),
-            "apm-semi": (variant(folder / "semi", "Owner", "User", "Success"), ("j", "j", ":")),
+            "apm-semi": (variant(folder / "semi", "Owner", "User", "Success"), ("j", "j", "u")),
             "gem-team": (systems.gem_team(folder / "allotments"), ("a",)),
             "agentful": (systems.agentful(folder / "tool-shed"), ("a",)),
             "kugetsu": (systems.kugetsu(folder / "plots", forge, patch), ()),

@@ -49,7 +49,7 @@ def _decide(
             tell(f"{caution.level}: {caution.text}")
         if route.text:
             show(route.text)
-        delivery = decider.deliver(proposal, decisions, copy=send)
+        delivery = mediator.dispatcher.deliver(proposal, decisions, copy=send)
     if delivery.result in ("failed", "unknown"):
         raise Refusal(wording.delivered(delivery))
     done = f"{PAST[verdict].capitalize()} {', '.join(part.item.message.id for part in proposal.parts)}"

@@ -1,40 +1,23 @@
-"""Propose, commit, deliver: the one path from a verdict to an agent."""
+"""Propose, then commit: the one path from a verdict to the journal."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from apm_tui.core import verdicts
 from apm_tui.core.board import Board, Item
 from apm_tui.core.decision import Decision, Delivery
 from apm_tui.core.errors import Failure, Refusal, UsageError
-from apm_tui.core.model import Command, NextStep, Route, Verdict
+from apm_tui.core.model import Route, Verdict
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import clean
-from apm_tui.core.work import Comment, Finding, content_of
+from apm_tui.core.work import Finding, content_of
 from apm_tui.mediator.evidence import Evidence
+from apm_tui.mediator.proposal import Part, Proposal
 
 if TYPE_CHECKING:
     from apm_tui.mediator.mediator import Mediator
-
-
-class Part(NamedTuple):
-    """One message's share of a proposal."""
-
-    item: Item
-    decision: Decision
-    evidence: Evidence
-
-
-class Proposal(NamedTuple):
-    verdict: Verdict
-    route: Route
-    parts: tuple[Part, ...]
-    cautions: tuple[Finding, ...]
-    comments: tuple[Comment, ...]
-    target: str  # the pane or forge that gets it; empty when it is only copied or printed
-    repeat: bool  # the same approval handed over again, which is no new decision
 
 
 class Decider:
@@ -76,7 +59,7 @@ class Decider:
         if gather and verdict == "approve" and not said:
             parts = [*self._unsent_beside(board, parts), *parts]
         route = self._route(verdict, [part.item for part in parts], said)
-        target = self.target(board, route) if send else ""
+        target = self._mediator.dispatcher.target(board, route) if send else ""
         for part in parts if target else ():
             verdicts.require_unsent(part.item, verdict, route.text)
         cautions = dict.fromkeys(self._cautions(board, parts, chosen, verdict))
@@ -86,13 +69,6 @@ class Decider:
         standing = [verdicts.standing_approval(part.item) for part in parts]
         repeat = verdict == "approve" and not target and all(one and one.note == said for one in standing)
         return Proposal(verdict, route, tuple(parts), tuple(cautions), tuple(comments), target, repeat)
-
-    def target(self, board: Board, route: Route) -> str:
-        if route.chat == "forge":
-            return "the forge"
-        if not route.text or verdicts.is_handing_off(board, route.to):
-            return ""
-        return self._mediator.courier.target(route)
 
     def commit(self, proposal: Proposal) -> list[Decision]:
         """Check that nothing moved since the proposal, then journal the intent."""
@@ -113,63 +89,6 @@ class Decider:
                 with suppress(Failure):  # the decision is on record, so the user must get its text
                     self._mediator.courier.unbind(item.message.agent)
         return stored
-
-    def deliver(
-        self,
-        proposal: Proposal,
-        decisions: Sequence[Decision],
-        *,
-        copy: bool,
-        offer: Callable[[str], None] | None = None,
-    ) -> Delivery:
-        """Hand the text over, once, and journal what is known to have happened."""
-        if proposal.target and proposal.route.chat == "forge":
-            delivery = self._post(proposal)
-        else:
-            delivery = self._hand_over(proposal.route, bool(proposal.target), copy, offer)
-        try:
-            if decisions:
-                self._decisions.record_delivery(decisions, delivery)
-            if proposal.comments and delivery.result != "failed":
-                self._mediator.reviews.mark_sent(proposal.parts[0].evidence.subject, proposal.comments)
-        except Refusal:
-            return _unrecorded(delivery)
-        return delivery
-
-    def say(self, command: Command, *, send: bool, offer: Callable[[str], None] | None = None) -> Delivery:
-        """Hand over a command that belongs to no message."""
-        route = command.route._replace(text=clean(command.route.text))
-        name = f"command/{command.id}"
-        last = self._decisions.latest([name]).get(name)
-        decision = Decision(
-            time.time(), "command", name, title=command.label, to=route.to, text=redact(route.text)
-        )
-        stored = self._decisions.record([decision], [last.id if last else 0])
-        return self._hand_over_and_record(stored, route, send, offer)
-
-    def say_again(
-        self, board: Board, step: NextStep, *, send: bool, offer: Callable[[str], None] | None = None
-    ) -> Delivery:
-        """Hand over a standing verdict that was only copied. The outcome goes on that same decision."""
-        latest = self._decisions.latest(item.message.id for item in board.items)
-        known, decision = _item(board, step.message).decision, latest.get(step.message)
-        if not (step.route and decision and decision == known):
-            raise Refusal(f"{step.message} has just been decided or sent elsewhere")
-        # Reports that were approved together share one text.
-        sharing = [one for one in latest.values() if (one.to, one.text) == (decision.to, decision.text)]
-        if send:
-            self._decisions.record_delivery(sharing, Delivery("unknown"))
-        return self._hand_over_and_record(sharing, step.route, send, offer)
-
-    def _hand_over_and_record(
-        self, decisions: Sequence[Decision], route: Route, send: bool, offer: Callable[[str], None] | None
-    ) -> Delivery:
-        delivery = self._hand_over(route, send, True, offer)
-        try:
-            self._decisions.record_delivery(decisions, delivery)
-        except Refusal:
-            return _unrecorded(delivery)
-        return delivery
 
     def mark_sent(self, board: Board, message_id: str) -> None:
         """Record that the user delivered it themselves, which no check or hold could have stopped."""
@@ -263,24 +182,6 @@ class Decider:
             if changed:
                 raise Refusal("The work changed while you were deciding. Nothing was recorded")
 
-    def _hand_over(
-        self, route: Route, send: bool, copy: bool, offer: Callable[[str], None] | None
-    ) -> Delivery:
-        if not route.text or not (send or copy):
-            return Delivery("shown")
-        return self._mediator.courier.deliver(route, send=send, copy=copy, offer=offer)
-
-    def _post(self, proposal: Proposal) -> Delivery:
-        try:
-            return Delivery(
-                "posted",
-                self._adapter.post(proposal.parts[0].item.message, proposal.route),
-            )
-        except Refusal as refusal:
-            return Delivery("failed", str(refusal))
-        except Failure as failure:
-            return Delivery("unknown", str(failure))
-
 
 def _item(board: Board, message_id: str) -> Item:
     """A Task's id will not do: which message it stands for can change between a look and a verdict."""
@@ -288,11 +189,6 @@ def _item(board: Board, message_id: str) -> Item:
         return item
     about = board.subject(message_id).message
     raise UsageError(f"{message_id} is not a message" + (f"; did you mean {about.id}?" if about else " now"))
-
-
-def _unrecorded(delivery: Delivery) -> Delivery:
-    note = "the journal could not record that, so it will say that it may have been sent"
-    return delivery._replace(detail="; ".join(filter(None, (delivery.detail, note))))
 
 
 def _latest_id(item: Item) -> int:

@@ -21,6 +21,7 @@ from apm_tui.system.together import together
 if TYPE_CHECKING:
     from apm_tui.mediator.courier import Courier
     from apm_tui.mediator.decider import Decider
+    from apm_tui.mediator.dispatcher import Dispatcher
     from apm_tui.mediator.evidence import Examiner
     from apm_tui.mediator.gates import Gates
     from apm_tui.mediator.history import History
@@ -174,6 +175,13 @@ class Mediator:
         from apm_tui.mediator.decider import Decider
 
         return Decider(self)
+
+    @property
+    @_once
+    def dispatcher(self) -> "Dispatcher":
+        from apm_tui.mediator.dispatcher import Dispatcher
+
+        return Dispatcher(self)
 
     @property
     @_once

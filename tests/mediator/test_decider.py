@@ -21,7 +21,7 @@ def propose(mediator, name=REPORT, verdict="approve", **options):
 
 def decide(mediator, *arguments, **options):
     proposal = propose(mediator, *arguments, **options)
-    mediator.decider.deliver(proposal, mediator.decider.commit(proposal), copy=False)
+    mediator.dispatcher.deliver(proposal, mediator.decider.commit(proposal), copy=False)
     return proposal.route.text
 
 
@@ -57,7 +57,7 @@ def test_a_delivery_that_cannot_be_recorded_is_still_reported(project, mediator)
     proposal = propose(mediator)
     decisions = mediator.decider.commit(proposal)
     project.git("add", "-f", ".apm-tui/journal.sqlite")
-    delivery = mediator.decider.deliver(proposal, decisions, copy=False)
+    delivery = mediator.dispatcher.deliver(proposal, decisions, copy=False)
     assert (delivery.result, "could not record" in delivery.detail) == ("shown", True)
 
 

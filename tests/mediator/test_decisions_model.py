@@ -73,7 +73,7 @@ class Decisions(RuleBasedStateMachine):
         decider, proposal = self.instances[who].decider, self.propose(who, verdict)
         decisions = decider.commit(proposal)
         if not crash:
-            decider.deliver(proposal, decisions, copy=False)
+            self.instances[who].dispatcher.deliver(proposal, decisions, copy=False)
         assert self.adapter.posted[posted:] == [f"{verdict} r{self.revision}"] * (not crash)
         self.acts.append(verdict)
         self.state, self.may_have_arrived = state, True

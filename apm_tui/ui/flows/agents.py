@@ -41,7 +41,7 @@ async def do_next_step(app: Dashboard) -> None:
     step = wording.next_step(app.board)
     if not step.route:
         raise Refusal(f"There is no command to hand over. {step.text}")
-    again = partial(app.mediator.decider.say_again, app.board, step) if step.message else None
+    again = partial(app.mediator.dispatcher.say_again, app.board, step) if step.message else None
     await hand_over(app, Command("next", "Next step", step.route), again)
 
 

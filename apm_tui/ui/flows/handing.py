@@ -8,6 +8,7 @@ from typing import Literal
 from apm_tui.core import wording
 from apm_tui.core.decision import Delivery
 from apm_tui.core.model import Command, Level, Route
+from apm_tui.core.text import indent_of
 from apm_tui.ui import bars
 from apm_tui.ui.app import Dashboard
 from apm_tui.ui.kit.page import TextPage
@@ -38,7 +39,7 @@ async def confirm_route(
         else [("enter", "copy" if route.text else "confirm")]
     )
     page = (
-        TextPage([[(" " * (1 + len(line) - len(line.lstrip())), ""), (line.lstrip(), "")] for line in lines])
+        TextPage([[(" " * (1 + indent_of(line)), ""), (line.lstrip(), "")] for line in lines])
         if long
         else None
     )
@@ -95,16 +96,16 @@ def task_commands(app: Dashboard) -> Sequence[Command]:
 
 async def hand_over(app: Dashboard, command: Command, say: Callable[..., Delivery] | None = None) -> bool:
     """`say` delivers it, where it is not a command of its own."""
-    decider, route = app.mediator.decider, command.route
+    dispatcher, route = app.mediator.dispatcher, command.route
     target = (
         ""
         if route.chat == "forge"
-        else await app.wait_for(partial(decider.target, app.board, route), "Checking")
+        else await app.wait_for(partial(dispatcher.target, app.board, route), "Checking")
     )
     choice = await confirm_route(app, command.label, route, target)
     if choice:
         send = bool(target) and choice == "go"
-        deliver = partial(say or partial(decider.say, command), send=send, offer=offer_through(app))
+        deliver = partial(say or partial(dispatcher.say, command), send=send, offer=offer_through(app))
         tell_delivery(app, command.label, route, await app.wait_for(deliver, "Delivering"))
         app.show_board(await app.wait_for(app.mediator.load, "Reading"))
     return bool(choice)

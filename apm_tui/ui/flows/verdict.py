@@ -13,7 +13,7 @@ from apm_tui.core.model import Route, Verdict
 from apm_tui.core.text import listed, natural
 from apm_tui.core.verdicts import PAST, Blocked, require_passing
 from apm_tui.core.work import content_of
-from apm_tui.mediator.decider import Proposal
+from apm_tui.mediator.proposal import Proposal
 from apm_tui.ui.app import Dashboard
 from apm_tui.ui.flows.handing import confirm_route, offer_through, tell_delivery
 from apm_tui.ui.kit import marks
@@ -49,7 +49,9 @@ async def decide(
     if not proposal:
         return False
     decisions = await app.wait_for(partial(decider.commit, proposal), "Recording")
-    deliver = partial(decider.deliver, proposal, decisions, copy=True, offer=offer_through(app))
+    deliver = partial(
+        app.mediator.dispatcher.deliver, proposal, decisions, copy=True, offer=offer_through(app)
+    )
     done = f"{PAST[verdict].capitalize()} {_topics(app, proposal)}"
     # A pane can keep us waiting. A post is awaited, since the user's words must outlive its failure.
     if proposal.target and proposal.route.chat != "forge":

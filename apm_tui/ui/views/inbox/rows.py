@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from apm_tui.core import wording
 from apm_tui.core.board import Item
+from apm_tui.core.model import FELL_SHORT
 from apm_tui.core.text import duration
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of
@@ -81,7 +82,7 @@ def _standing(app: "Dashboard", item: Item) -> tuple[Span, Span]:
     if worst and worst.level in ("fail", "warn"):
         mark = marks.LEVEL[worst.level]
         return mark, (f"{worst.check}: {worst.text}", mark[1])
-    if message.outcome in ("partial", "failed"):
+    if message.outcome in FELL_SHORT:
         return _STATES[state], (f"says {message.outcome.capitalize()}", "warn")
     if stage := app.board.closes_stage(message):
         return _STATES[state], (f"closes {app.board.snapshot.stage_word} {stage.id}", "info")

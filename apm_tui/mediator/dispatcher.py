@@ -1,0 +1,111 @@
+"""Handing a text to a pane, a forge or the clipboard, and journaling what became of it."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from apm_tui.core import verdicts
+from apm_tui.core.board import Board
+from apm_tui.core.decision import Decision, Delivery
+from apm_tui.core.errors import Failure, Refusal
+from apm_tui.core.model import Command, NextStep, Route
+from apm_tui.core.secrets import redact
+from apm_tui.core.text import clean
+from apm_tui.mediator.proposal import Proposal
+
+if TYPE_CHECKING:
+    from apm_tui.mediator.mediator import Mediator
+
+
+class Dispatcher:
+    def __init__(self, mediator: "Mediator") -> None:
+        self._mediator = mediator
+        self._adapter = mediator.workspace.adapter
+        self._decisions = mediator.workspace.decisions
+
+    def target(self, board: Board, route: Route) -> str:
+        if route.chat == "forge":
+            return "the forge"
+        if not route.text or verdicts.is_handing_off(board, route.to):
+            return ""
+        return self._mediator.courier.target(route)
+
+    def deliver(
+        self,
+        proposal: Proposal,
+        decisions: Sequence[Decision],
+        *,
+        copy: bool,
+        offer: Callable[[str], None] | None = None,
+    ) -> Delivery:
+        """Hand the text over, once, and journal what is known to have happened."""
+        if proposal.target and proposal.route.chat == "forge":
+            delivery = self._post(proposal)
+        else:
+            delivery = self._hand_over(proposal.route, bool(proposal.target), copy, offer)
+        try:
+            if decisions:
+                self._decisions.record_delivery(decisions, delivery)
+            if proposal.comments and delivery.result != "failed":
+                self._mediator.reviews.mark_sent(proposal.parts[0].evidence.subject, proposal.comments)
+        except Refusal:
+            return _unrecorded(delivery)
+        return delivery
+
+    def say(self, command: Command, *, send: bool, offer: Callable[[str], None] | None = None) -> Delivery:
+        """Hand over a command that belongs to no message."""
+        route = command.route._replace(text=clean(command.route.text))
+        name = f"command/{command.id}"
+        last = self._decisions.latest([name]).get(name)
+        decision = Decision(
+            time.time(), "command", name, title=command.label, to=route.to, text=redact(route.text)
+        )
+        stored = self._decisions.record([decision], [last.id if last else 0])
+        return self._hand_over_and_record(stored, route, send, offer)
+
+    def say_again(
+        self, board: Board, step: NextStep, *, send: bool, offer: Callable[[str], None] | None = None
+    ) -> Delivery:
+        """Hand over a standing verdict that was only copied. The outcome goes on that same decision."""
+        latest = self._decisions.latest(one.message.id for one in board.items)
+        item, decision = board.item(step.message), latest.get(step.message)
+        if not (step.route and item and decision and decision == item.decision):
+            raise Refusal(f"{step.message} has just been decided or sent elsewhere")
+        # Reports that were approved together share one text.
+        sharing = [one for one in latest.values() if (one.to, one.text) == (decision.to, decision.text)]
+        if send:
+            self._decisions.record_delivery(sharing, Delivery("unknown"))
+        return self._hand_over_and_record(sharing, step.route, send, offer)
+
+    def _hand_over_and_record(
+        self, decisions: Sequence[Decision], route: Route, send: bool, offer: Callable[[str], None] | None
+    ) -> Delivery:
+        delivery = self._hand_over(route, send, True, offer)
+        try:
+            self._decisions.record_delivery(decisions, delivery)
+        except Refusal:
+            return _unrecorded(delivery)
+        return delivery
+
+    def _hand_over(
+        self, route: Route, send: bool, copy: bool, offer: Callable[[str], None] | None
+    ) -> Delivery:
+        if not route.text or not (send or copy):
+            return Delivery("shown")
+        return self._mediator.courier.deliver(route, send=send, copy=copy, offer=offer)
+
+    def _post(self, proposal: Proposal) -> Delivery:
+        try:
+            return Delivery(
+                "posted",
+                self._adapter.post(proposal.parts[0].item.message, proposal.route),
+            )
+        except Refusal as refusal:
+            return Delivery("failed", str(refusal))
+        except Failure as failure:
+            return Delivery("unknown", str(failure))
+
+
+def _unrecorded(delivery: Delivery) -> Delivery:
+    note = "the journal could not record that, so it will say that it may have been sent"
+    return delivery._replace(detail="; ".join(filter(None, (delivery.detail, note))))
