@@ -164,7 +164,10 @@ class EvidenceTabs:
                 name, subject.message.body if subject.message else "", "The message has no text."
             )
         if name == "Task":
-            briefs = (f"## {wording.task_name(task)}\n\n{task.brief}" for task in subject.tasks)
+            briefs = (
+                f"## {wording.task_name(task)}\n\n" * (task.brief[:1] != "#") + task.brief
+                for task in subject.tasks
+            )
             return self._markdown(name, "\n\n".join(briefs), "It names no Task of the Plan.")
         if not evidence:
             return self._kept(name, None, partial(_note, "Reading…"))
