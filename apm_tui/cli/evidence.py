@@ -13,6 +13,7 @@ from apm_tui.core.checks.runs import GateState, gates_pass
 from apm_tui.core.errors import Refusal, UsageError
 from apm_tui.core.secrets import BLANK, is_secret_file, redact
 from apm_tui.core.text import CONTROLS, one_line
+from apm_tui.core.verdicts import failing
 from apm_tui.core.work import Finding, Gate, Work
 from apm_tui.mediator.mediator import Mediator
 
@@ -73,7 +74,7 @@ def check(arguments: Namespace) -> int:
             "\n".join(f"{one.level:<8}{one.check:<11} {one_line(one.text)}" for one in findings)
             or "Nothing to check"
         )
-    return int(any(finding.level == "fail" for finding in findings))
+    return 1 if failing(findings) else 0
 
 
 def dossier(arguments: Namespace) -> int:

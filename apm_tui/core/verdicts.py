@@ -39,8 +39,13 @@ def require_open(board: Board, item: Item, verdict: Verdict) -> None:
         raise Refusal(f"{message.id} is {hold}")
 
 
+def failing(findings: Sequence[Finding]) -> list[Finding]:
+    """Those that block an approval."""
+    return [finding for finding in findings if finding.level == "fail"]
+
+
 def require_passing(findings: Sequence[Finding]) -> None:
-    if failed := [finding.text for finding in findings if finding.level == "fail"]:
+    if failed := [finding.text for finding in failing(findings)]:
         raise Blocked("; ".join(failed))
 
 
@@ -90,8 +95,7 @@ def bounce_words(words: str, comments: Sequence[Comment], findings: Sequence[Fin
     points = [_point(_place(comment), comment.text, comment.quote) for comment in comments]
     points += [
         _point(f"Failed check ({_check_place(finding)})", finding.text, finding.quote)
-        for finding in findings
-        if finding.level == "fail"
+        for finding in failing(findings)
     ]
     numbered = "\n".join(f"{number}. {point}" for number, point in enumerate(points, 1))
     return "\n\n".join(part for part in (words.strip(), numbered) if part)

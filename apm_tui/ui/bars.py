@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from apm_tui.core import wording
 from apm_tui.core.model import Level, NextStep
 from apm_tui.core.text import clean, duration, plural
+from apm_tui.core.verdicts import failing
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of, wrap
 from apm_tui.ui.window import Bar, Bars
@@ -49,7 +50,7 @@ def around(app: "Dashboard") -> Bars:
 def _offered(app: "Dashboard") -> list[str]:
     names = [*app.view.hints(), "palette", "quit", "help"]
     evidence = app.live.evidence(app.view.subject_id() or "")
-    if evidence and any(finding.level == "fail" for finding in evidence.findings):
+    if evidence and failing(evidence.findings):
         return ["override" if name == "approve" else name for name in names if name != "approve_note"]
     return names
 

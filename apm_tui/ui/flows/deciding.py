@@ -9,7 +9,7 @@ from apm_tui.core.board import Item
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Verdict
 from apm_tui.core.text import plural
-from apm_tui.core.verdicts import require_open
+from apm_tui.core.verdicts import failing, require_open
 from apm_tui.ui.app import Dashboard
 from apm_tui.ui.flows import gates
 from apm_tui.ui.flows.verdict import decide
@@ -82,7 +82,7 @@ async def do_bounce(app: Dashboard) -> None:
     evidence = app.live.evidence(message.id) or await app.wait_for(
         partial(app.mediator.examiner.examine, subject), "Checking"
     )
-    failed = [finding for finding in evidence.findings if finding.level == "fail"]
+    failed = failing(evidence.findings)
     points = ((comments, "comment"), (failed, "failed check"))
     included = " and ".join(plural(len(found), noun) for found, noun in points if found)
     prompt = f"Bounce {wording.topic(app.board, message)} to {message.sender}: what should change?"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from apm_tui.core import wording
 from apm_tui.core.errors import Refusal
+from apm_tui.core.verdicts import failing
 from apm_tui.core.work import Subject, content_of
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.page import FAR, Page, TextPage
@@ -63,7 +64,7 @@ class EvidenceTabs:
         names, evidence, message = self.names, self.evidence, self.subject.message
         if self._chosen in names:
             return self._chosen
-        if evidence and "Checks" in names and any(one.level == "fail" for one in evidence.findings):
+        if evidence and "Checks" in names and failing(evidence.findings):
             return "Checks"
         is_report = message and message.kind == "report"
         return "Diff" if self._beside and is_report and (not evidence or evidence.diff.files) else names[0]
