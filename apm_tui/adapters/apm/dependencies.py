@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from apm_tui.adapters.apm.ids import THROUGH, after_task_word, id_key, leading_id, mentions
 from apm_tui.adapters.apm.markdown import plain, undecorated, without_comments
-from apm_tui.adapters.apm.names import identity
+from apm_tui.adapters.apm.names import identity, slug
 from apm_tui.adapters.apm.stage_labels import STAGE_ID, stage_list
 from apm_tui.adapters.apm.statuses import meaning
 from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, TASK_WORDS, words
@@ -39,22 +39,21 @@ class Dependencies:
     def __init__(
         self,
         stages: Mapping[str, str],
-        planned: Mapping[str, str],
         agents: Mapping[str, Sequence[str]],
         *,
         in_phases: bool = False,
     ) -> None:
-        """`stages` gives every Task's Stage; `planned` and `agents` are of the Plan's Tasks."""
+        """`stages` gives every Task's Stage; `agents` is of the Plan's Tasks, in working order."""
         self._agents = agents
         # In a Plan of Stages, a phase is something larger.
-        self._stage_words = f"{STAGE_WORDS}|{PHASE_WORDS}" if in_phases else STAGE_WORDS
+        self._stage_words = "|".join(STAGE_WORDS + PHASE_WORDS if in_phases else STAGE_WORDS)
         self._stages = stages
         self._known = {id_key(task): task for task in stages}
-        self._order = sorted(planned, key=lambda task: (natural(planned[task]), natural(task)))
+        self._order = list(agents)
         self._places = {task: place for place, task in enumerate(self._order)}
         self._members: dict[str, list[str]] = {}
         for task in self._order:
-            self._members.setdefault(planned[task], []).append(task)
+            self._members.setdefault(stages[task], []).append(task)
         self._allowance = MAX_IMPLIED
 
     @property
@@ -63,15 +62,29 @@ class Dependencies:
 
     def of(self, task: str, field: str) -> tuple[str, ...]:
         text = plain(field).replace("<br>", "\n")
-        if _is_none(text):
+        found = self._as_in_template(text)
+        if not found and _is_none(text):
             return ()
-        found = self._named(task, without_comments(text))
+        found = found or self._named(task, without_comments(text))
         if not found:
             # In `the schema (Task 1.2)` the bracket is no comment.
             brackets = re.findall(r"[(（\[]([^()（）\[\]]*)", text)
             found = self._named(task, "; ".join(one for one in brackets if leading_id(one)[0]))
         others = tuple(dict.fromkeys(one for one in found if one != task))
         return others or tuple(found[:1])
+
+    def _as_in_template(self, text: str) -> list[str]:
+        """`Task 1.1, Task 1.2 by API Agent` and not a word more, which leaves nothing to interpret."""
+        found = []
+        for entry in text.split(", "):
+            named, _, worker = entry.partition(" by ")
+            task = named.removeprefix("Task ")
+            if task == named or task not in self._agents:
+                return []
+            if worker and (slug(worker),) != self._agents[task]:
+                return []
+            found.append(task)
+        return found
 
     def _named(self, task: str, text: str) -> list[str]:
         if len(text) > 12 and re.search(_ASIDE, text):

@@ -2,7 +2,7 @@
 
 import re
 
-from apm_tui.adapters.apm.vocabulary import TASK_WORDS
+from apm_tui.adapters.apm.vocabulary import TASK_WORDS, opening_word
 from apm_tui.system.files import Unreadable
 
 MAX_TASKS = 30_000
@@ -50,10 +50,7 @@ def mentions(text: str) -> list[re.Match[str]]:
 
 def after_task_word(text: str) -> str | None:
     """What follows a leading `Task`, in any language that we know."""
-    if text[:1].isdigit():
-        return None
-    lowered = text[:12].lower()
-    word = next((word for word in TASK_WORDS if lowered.startswith(word)), None)
+    word = opening_word(text, TASK_WORDS)
     return text[len(word) :].lstrip(" \t:：#-") if word else None
 
 
@@ -63,11 +60,11 @@ def leading_id(text: str, stage: str = "", *, loose: bool = False) -> tuple[str,
         text, loose = rest, True
     if found := _MENTION.match(text):
         return found[1], text[found.end() :]
-    if not loose:
+    if not loose or not text:
         return "", text
-    if found := re.match(_NUMBER, text):
-        number = unpadded(found[0])
-        return f"{stage}.{number}" if stage else number, text[found.end() :]
+    if written := _number(text):
+        number = unpadded(written)
+        return f"{stage}.{number}" if stage else number, text[len(written) :]
     if found := re.match(r"[A-Z]{1,4}[-.]?[0-9]{1,5}(?:\.[0-9]{1,5})?[a-z]?(?=$|[\s:：])", text):
         return found[0], text[found.end() :]
     return "", text
@@ -77,7 +74,7 @@ def leading_ids(text: str, stage: str = "", *, loose: bool = False) -> tuple[lis
     """Every id of an opening list such as `2.1, 2.2` or `2.1–2.4`, and the rest."""
     first, rest = leading_id(text, stage, loose=loose)
     ids = [first] if first else []
-    while ids and rest and len(ids) < _MOST_IN_A_RANGE:
+    while ids and rest[:1] not in ("", ":") and len(ids) < _MOST_IN_A_RANGE:
         joint = re.match(rf"({THROUGH})| ?(?:,? and |[,+&/、] ?)", rest)
         following, after = leading_id(rest[joint.end() :]) if joint else ("", "")
         if not joint or not following:
@@ -85,6 +82,13 @@ def leading_ids(text: str, stage: str = "", *, loose: bool = False) -> tuple[lis
         ids += _between(ids[-1], following) if joint[1] else [following]
         rest = after
     return ids, rest
+
+
+def _number(text: str) -> str:
+    if len(text) <= 5 and text.isascii() and text.isdigit():
+        return text
+    found = re.match(_NUMBER, text)
+    return found[0] if found else ""
 
 
 def _between(first: str, last: str) -> list[str]:

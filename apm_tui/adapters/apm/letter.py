@@ -22,7 +22,7 @@ from apm_tui.adapters.apm.notices import Remark, remark_of, says_idle
 from apm_tui.adapters.apm.stage_labels import stage_number
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, outcome_of
 from apm_tui.adapters.apm.tables import Tables
-from apm_tui.adapters.apm.vocabulary import role, words
+from apm_tui.adapters.apm.vocabulary import role, split_at, words
 from apm_tui.core.model import MANAGER, USER, WorkRef
 from apm_tui.core.text import digest
 
@@ -77,7 +77,8 @@ def parse_letter(text: str) -> Letter | None:
     is_labelled = bool(items or listed or _items(keys, stage))
     items = items or [Item(*pair) for pair in listed.items()] or _mentioned(keys, lines, parts, stage)
     items = _completed(items, keys, lines, parts)
-    remark = remark_of(keys, lines, parts)
+    is_formal = any(item.log_path for item in declared)
+    remark = None if is_formal else remark_of(keys, lines, parts)
     return Letter(
         tuple({item.task: item for item in items}.values()),
         is_labelled,
@@ -126,7 +127,7 @@ def header_keys(front: frontmatter.Front, lines: Sequence[str], parts: Sequence[
 def _opening_status(lines: Sequence[str]) -> str:
     """The end of a first line such as `Task 2.1 — Status: Failed` or `Task 2.1 Report (Partial)`."""
     opening = plain(next(filter(str.strip, lines), "")[:300])
-    *before, last = re.split(r"[:：(—–]| - ", opening)
+    *before, last = split_at(opening, *":：(—–", " - ")
     announced = any(role(word) == "status" or word == "report" for word in words(" ".join(before)))
     return last.strip(" )") if announced and is_only_a_status(last) and outcome_of(last) else ""
 
@@ -143,7 +144,7 @@ def _items(told: frontmatter.Keys, stage: str) -> list[Item]:
     # `01-02`, as in a log's name, is Task 1.2.
     as_in_log = log_name(f"task-{written}.md") if written.startswith("0") else None
     ids = [as_in_log.task] if as_in_log else leading_ids(written, stage, loose=True)[0]
-    if len(ids) == 1 and stage and re.fullmatch(r"[0-9,+& ]+", written):
+    if len(ids) == 1 and stage and not written.isdigit() and re.fullmatch(r"[0-9,+& ]+", written):
         ids = [f"{stage}.{unpadded(number)}" for number in words(written)]
     if (not ids or (ids[0].isdigit() and len(ids) == 1)) and (named := log_name(log_path.rpartition("/")[2])):
         ids = [named.task]
@@ -196,7 +197,7 @@ def _listed(lines: Sequence[str], stage: str) -> dict[str, str]:
             task, status = leading_id(plain(row.get("id") or row.get("task", "")), stage)[0], _status(row)
         elif is_bullet(line) or line.startswith("#"):
             task, rest = leading_id(undecorated(plain(line[:400])))
-            status = next(filter(is_only_a_status, re.split(r"[:(),.—–]| - ", rest)), "").strip()
+            status = next(filter(is_only_a_status, split_at(rest, *":(),.—–", " - ")), "").strip()
         else:
             continue
         if task and meaning(status) and task not in found:
@@ -221,7 +222,7 @@ def _completed(
 
 def _path(value: str) -> str:
     """The path of `path`, `[text](path)` or either with a remark."""
-    found = re.search(r"\]\(([^()]+)\)|`([^`]+)`", value[:1000])
+    found = re.search(r"\]\(([^()]+)\)|`([^`]+)`", value[:1000]) if "`" in value or "](" in value else None
     return "" if is_nothing(value) else (found[1] or found[2] if found else value.strip("* "))
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from functools import lru_cache
 
 from apm_tui.adapters.apm.markdown import plain, without_comments
-from apm_tui.adapters.apm.vocabulary import words
+from apm_tui.adapters.apm.vocabulary import split_at, words
 
 _NOTHING = (
     "",
@@ -23,6 +23,7 @@ _NOTHING = (
     "なし",
 )
 _PROSE = ("merged", "deleted", "removed", "done", "same", "pending", "cleaned", "root", "yes", "no")
+_JOINTS = (",", "+", "&", "/", "→", "->", " and ", " y ", " e ", " und ", " et ", "、", "和")
 _LONGEST_NAME = 120
 
 
@@ -42,10 +43,10 @@ def agent_slugs(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1024)
 def _agent_slugs(text: str) -> tuple[str, ...]:
-    name = re.split(r" [-–—] |;|\. ", without_comments(plain(text)))[0].strip()
+    name = split_at(without_comments(plain(text)), ";", ". ", " - ", " – ", " — ")[0].strip()
     if is_nothing(name):
         return ()
-    parts = [slug(part) for part in re.split(r",|\+|&|/|→|->| and | y | e | und | et |、|和", name)]
+    parts = [slug(part) for part in split_at(name, *_JOINTS)]
     if "→" in name or "->" in name:  # handed on: the last one has it now
         return tuple(filter(sounds_like_agent, parts[::-1])) or tuple(filter(None, parts[::-1]))
     if len(parts) > 1 and (", " in name or all(map(sounds_like_agent, parts))):

@@ -73,7 +73,7 @@ class Scan:
         text = plain(text)
         bare = undecorated(text)
         task, title = leading_id(bare, self.stage)
-        if task and len(leading_ids(bare, self.stage)[0]) > 1 and not title.startswith(" "):
+        if task and not title.startswith((" ", ":")) and len(leading_ids(bare, self.stage)[0]) > 1:
             self._close(place)  # `Tasks 2.5–2.9` heads a remark
         # A bare number heads a Task only inside its own Stage: elsewhere it numbers a section.
         elif task and (not bare[0].isdigit() or stage_of(task, self.stage) == self.stage):
@@ -192,4 +192,4 @@ def _row_task(row: Row, stage: str) -> tuple[str, str]:
 
 
 def _is_code(name: str) -> bool:
-    return bool(re.fullmatch(r"[a-z]{0,2}-?[0-9]+", name))
+    return name[-1:].isdigit() and bool(re.fullmatch(r"[a-z]{0,2}-?[0-9]+", name))

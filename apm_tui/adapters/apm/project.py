@@ -66,17 +66,16 @@ def unplanned(plan: Plan, tracker: Tracker) -> tuple[tuple[str, str], ...]:
 
 
 def outline(plan: Plan, extra: tuple[tuple[str, str], ...]) -> Outline:
-    planned = {task.id: task.stage for task in plan.tasks}
-    stages = planned | dict(extra)
-    reader = Dependencies(
-        stages, planned, {task.id: task.agents for task in plan.tasks}, in_phases=plan.in_phases
-    )
-    deps = {task.id: reader.of(task.id, task.dependencies) for task in plan.tasks}
+    planned = {task.id: task for task in plan.tasks}
+    stages = {task.id: task.stage for task in plan.tasks} | dict(extra)
     places = {stage: place for place, stage in enumerate(sorted(set(stages.values()), key=natural))}
     order = sorted(stages, key=lambda task: (places[stages[task]], natural(task)))
+    agents = {task: planned[task].agents for task in order if task in planned}
+    reader = Dependencies(stages, agents, in_phases=plan.in_phases)
+    deps = {task.id: reader.of(task.id, task.dependencies) for task in plan.tasks}
     return Outline(
         tuple((id_key(task), task, stages[task]) for task in order),
-        {task.id: task for task in plan.tasks},
+        planned,
         deps,
         reader.cut_short,
     )

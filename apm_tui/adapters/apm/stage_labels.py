@@ -7,10 +7,12 @@ from typing import NamedTuple
 from apm_tui.adapters.apm.ids import THROUGH, mentions, unpadded
 from apm_tui.adapters.apm.markdown import plain, undecorated, unstruck
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning
-from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, words
+from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, opening_word, words
 
 STAGE_ID = r"[0-9]{1,5}(?:\.[0-9]{1,2})?(?:[A-Za-z](?![A-Za-z]))?(?![0-9])"
-_LABEL = re.compile(rf"(?:({STAGE_WORDS})|{PHASE_WORDS})[ \t\xa0_-]?({STAGE_ID})", re.IGNORECASE)
+_ID = re.compile(STAGE_ID)
+_GAPS = (" ", "\t", "\xa0", "_", "-")
+_ROUND = rf"(?i) ?\((?:{'|'.join(PHASE_WORDS)}|round|plan|session|cycle) ([0-9]{{1,3}})\)"
 _NUMERALS = "一二三四五六七八九十"
 # After these, `Complete` is an order or a condition.
 _NOT_YET = ("the", "a", "an", "when", "once", "if", "only", "criteria")
@@ -29,7 +31,7 @@ class StageLabel(NamedTuple):
     @property
     def round(self) -> int:
         """Which Plan `Stage 1 (Phase 2)` belongs to, where a second one numbers its Stages afresh."""
-        found = re.match(rf"(?i) ?\((?:{PHASE_WORDS}|round|plan|session|cycle) ([0-9]{{1,3}})\)", self.rest)
+        found = re.match(_ROUND, self.rest) if "(" in self.rest[:2] else None
         return int(found[1]) if found else 0
 
 
@@ -56,17 +58,19 @@ def stage_label(line: str) -> StageLabel | None:
     text = undecorated(line)
     if "阶段" in text[:6]:
         text = re.sub(rf"^(?:第 ?([0-9]+|[{_NUMERALS}]) ?阶段|阶段 ?([{_NUMERALS}]))", _in_digits, text)
-    if not (found := _LABEL.match(text)):
+    word = opening_word(text, STAGE_WORDS + PHASE_WORDS)
+    found = _ID.match(text, len(word) + text.startswith(_GAPS, len(word))) if word else None
+    if not found:
         return None
-    ids, rest = stage_list(found[2], text[found.end() :])
-    return StageLabel(ids, rest, is_phase=not found[1])
+    ids, rest = stage_list(found[0], text[found.end() :])
+    return StageLabel(ids, rest, is_phase=word in PHASE_WORDS)
 
 
 def stage_list(first: str, rest: str) -> tuple[tuple[str, ...], str]:
     """The Stages of `1-3` or `1, 2 and 3`, given the first, and the text after them."""
     ids = [unpadded(first)]
     more = rf"(?:({THROUGH})|,? (?:and|&|y|e|und|et) |, ?| ?[+&] ?)([0-9]{{1,3}})(?![\w/%-]|\.[0-9])"
-    while rest[:1] not in ":*" and len(ids) < _MOST_IN_A_RANGE and (found := re.match(more, rest)):
+    while _may_go_on(rest) and len(ids) < _MOST_IN_A_RANGE and (found := re.match(more, rest)):
         after = rest[found.end() :]
         # `Stage 1 - 3 new pages` is a name.
         if found[1] and (not ids[-1].isdigit() or (found[1][0] == " " and after[1:2].isalpha())):
@@ -82,7 +86,7 @@ def stage_number(text: str) -> str:
     text = plain(text)
     if label := stage_label(text):
         return label.ids[0]
-    found = re.match(STAGE_ID, text.removeprefix("S"))
+    found = _ID.match(text.removeprefix("S"))
     return unpadded(found[0]) if found else ""
 
 
@@ -98,6 +102,8 @@ def says_complete(text: str) -> bool | None:
 def label_status(rest: str) -> bool | None:
     """The same for all that follows a Stage's number, where a name may come before the status."""
     rest = unstruck(rest[:400])
+    if rest in (":**", ":** Complete"):  # as the template has it, which needs none of the patterns below
+        return says_complete(rest)
     end = re.search(r"[:：]?\*\*[:：]?" if rest.count("**") % 2 else "[:：]", rest)
     if end and words(after := rest[end.end() :]) and (said := says_complete(after)) is not None:
         return said
@@ -109,6 +115,10 @@ def label_status(rest: str) -> bool | None:
         if is_only_a_status(part) or part.strip() == "✅":
             return says_complete(part)
     return None
+
+
+def _may_go_on(rest: str) -> bool:
+    return rest[:1] not in ":*" and any(map(str.isdigit, rest[: len(" through 2")]))
 
 
 def _in_digits(found: re.Match[str]) -> str:

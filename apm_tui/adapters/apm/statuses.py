@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from apm_tui.adapters.apm.vocabulary import FIRST_UNSPACED, words
+from apm_tui.adapters.apm.vocabulary import FIRST_UNSPACED, split_at, words
 from apm_tui.core.model import Outcome, TaskStatus
 
 _PHRASES = {
@@ -63,7 +63,8 @@ def meaning(status: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _meaning(status: str) -> str:
-    first = words(re.sub(r"^:[a-z_]+:", "", status))[:3]  # an emoji by its name
+    # An emoji may be written by its name.
+    first = words(re.sub(r"^:[a-z_]+:", "", status) if status.startswith(":") else status)[:3]
     if not first:
         return _MEANINGS.get(status.lstrip("*_` ")[:1], "")
     openings = [" ".join(first[:count]) for count in (3, 2, 1)]
@@ -80,7 +81,8 @@ def is_only_a_status(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def task_status(status: str) -> TaskStatus:
     """`Done (Partial, accepted)` is done: what follows a break is the Manager's remark."""
-    head = re.split(r"[(（\[,;.—–]| - |(?<=\w): ", status[:_ENOUGH])[0]
+    head = split_at(status[:_ENOUGH], *"(（[,;.—–", " - ")[0]
+    head = re.split(r"(?<=\w): ", head)[0] if ": " in head else head
     return _TASK_STATUSES.get(meaning(head) or meaning(status), "unknown")
 
 

@@ -13,7 +13,7 @@ _WITHDRAWN = (
     *("cancelada", "retirada", "已取消"),
 )
 # Full-width punctuation carries its own space.
-_DASH = re.compile(r"(?: |(?<=[）】」。]))(?:--?|[–—|]) |—{1,2}|－")
+_DASH = r"(?: |(?<=[）】」。]))(?:--?|[–—|]) |—{1,2}|－"
 
 
 def split_agent(title: str, agents: tuple[str, ...], known: Collection[str]) -> tuple[str, tuple[str, ...]]:
@@ -24,7 +24,10 @@ def split_agent(title: str, agents: tuple[str, ...], known: Collection[str]) -> 
             return names == agents != ()
         return identity(names[0]) in known or sounds_like_agent(names[0])
 
-    dashes = list(_DASH.finditer(title))[:-4:-1]
+    before, hyphen, tail = title.rpartition(" - ")  # as the template has it
+    if hyphen and tail.replace(" ", "").isalnum() and is_worker(names := agent_slugs(tail)):
+        return before.strip(), names
+    dashes = list(re.finditer(_DASH, title))[:-4:-1]
     for dash in dashes:
         if is_worker(names := agent_slugs(title[dash.end() :])):
             return title[: dash.start()].strip(), names

@@ -32,7 +32,10 @@ from apm_tui.adapters.apm.vocabulary import role, words
 from apm_tui.core.model import Repository, TaskStatus, WorkRef
 
 _TEMPLATE_COLUMNS = ("task", "status", "agent", "branch")
-_UNSTARTED = r"(?i)uninitiali|not (?:yet )?(?:initiali|initiated|started)|n[ãa]o inici|sin inici|未初始化"
+_UNSTARTED = (
+    *("uninitiali", "not initiali", "not initiated", "not started"),
+    *("não inici", "nao inici", "sin inici", "未初始化"),
+)
 _REMARK = r" (?:(?!status)[a-z]|Review|Note|Plan|Dispatch|Verif|Gate|Merge)"
 _A_TIME = r"(?i)true$|(?:[a-z]{3,9},? ){0,2}[0-9]{1,4}(?:[-/., 年]|[0-9]{4}|$)"
 _PAST = frozenset(("history", "historical", "snapshot", "archive", "archived", "superseded", "previous"))
@@ -112,7 +115,7 @@ class _Reader:
         completed_at = self.front.keys.get("completed_at", "")
         return Tracker(
             project_title(self.front.keys),
-            completed_at if re.match(_A_TIME, completed_at) else "",
+            completed_at if completed_at and re.match(_A_TIME, completed_at) else "",
             bool(self.front.keys),
             self.rows,
             stages,
@@ -162,7 +165,7 @@ class _Reader:
         known = self.noted if self.past_level and not (label.is_phase or label.round or self.round) else known
         complete = label_status(label.rest) if complete is None else complete
         # `**Stage 2 review:** done` is about something else.
-        remark = re.match(_REMARK, label.rest) and not meaning(label.rest)
+        remark = label.rest.startswith(" ") and re.match(_REMARK, label.rest) and not meaning(label.rest)
         for stage in label.ids:
             if remark:
                 known.setdefault(stage, StageLine(None, "", self._line(place)))
@@ -252,7 +255,8 @@ class _Reader:
 
     def _worker(self, row: Row) -> None:
         number = re.match(r"[0-9]{1,4}", plain(row.get("instance", "")))
-        unstarted = bool(re.search(_UNSTARTED, " ".join(cell[:60] for cell in row.values())))
+        said = " ".join(cell[:60] for cell in row.values()).lower().replace("not yet ", "not ")
+        unstarted = any(phrase in said for phrase in _UNSTARTED)
         for name in agent_slugs(row["agent"])[:1]:
             instance = max(int(number[0]) if number else 0, self.workers.get(name, Worker(0, False)).instance)
             self.workers[name] = Worker(instance, unstarted)

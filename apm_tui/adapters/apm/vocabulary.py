@@ -9,10 +9,12 @@ TASK_WORDS = (
     *("attività", "taak", "zadanie", "задачи", "задача", "任务", "任務", "タスク", "작업", "태스크"),
 )
 STAGE_WORDS = (
-    "stages?|etapas?|est[áa]gios?|[ée]tapes?|stufen?|etappen?|etap|этап|阶段|階段|ステージ|段階|단계"
+    *("stages", "stage", "etapas", "etapa", "estágios", "estágio", "estagios", "estagio", "étapes", "étape"),
+    *("etapes", "etape", "stufen", "stufe", "etappen", "etappe", "etap", "этап", "阶段", "階段", "ステージ"),
+    *("段階", "단계"),
 )
 # These may name a unit above the Stages, so they count only in a file that has no word from above.
-PHASE_WORDS = "phasen?|phases|fases?|фаза|フェーズ"
+PHASE_WORDS = ("phases", "phasen", "phase", "fases", "fase", "фаза", "フェーズ")
 
 _LABELS = {
     "id": "id|#|no|nr|task id|task #|task no|task number|编号|番号",
@@ -64,6 +66,19 @@ FIRST_UNSPACED = "\u3040"  # from here on, scripts put no space between words
 
 def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
+
+
+def opening_word(text: str, among: tuple[str, ...]) -> str:
+    """The first of these that the text starts with, in any case."""
+    lowered = text[:12].lower()
+    return next(filter(lowered.startswith, among)) if lowered.startswith(among) else ""
+
+
+def split_at(text: str, *marks: str) -> list[str]:
+    """The pieces between marks. A pattern for them would cost more to compile than all its uses."""
+    for mark in marks:
+        text = text.replace(mark, "\0")
+    return text.split("\0")
 
 
 def role(label: str) -> str:

@@ -152,7 +152,7 @@ AGENTS = {task: ("api-agent" if task in ("1.1", "1.3") else "web-agent",) for ta
     ],
 )
 def test_what_a_dependencies_field_names(field, expected):
-    assert sorted(Dependencies(STAGES, STAGES, AGENTS).of("2.3", field)) == sorted(expected.split())
+    assert sorted(Dependencies(STAGES, AGENTS).of("2.3", field)) == sorted(expected.split())
 
 
 def test_whole_stages_are_bounded_and_say_so(ferry, monkeypatch):

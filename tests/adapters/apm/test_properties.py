@@ -100,7 +100,7 @@ def test_a_trackers_columns_may_stand_in_any_order(ids, columns):
 @given(id_lists, st.sampled_from([", ", "; ", " and ", "\n- "]), st.sampled_from(["{}", "**Task {}** (1.1)"]))
 def test_a_list_of_dependencies_reads_back(ids, joint, form):
     stages = {task: task.partition(".")[0] for task in ids}
-    assert Dependencies(stages, stages, dict.fromkeys(stages, ())).of(
+    assert Dependencies(stages, dict.fromkeys(stages, ())).of(
         "99.1", joint.join(map(form.format, ids))
     ) == tuple(ids)
 
