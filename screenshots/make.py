@@ -20,7 +20,7 @@ WIDE, USUAL, NARROW = (140, 34), (110, 28), (60, 20)
 async def shoot(user: User, name: str) -> None:
     await user.settle()
     await user.pilot.pause(0.3)
-    picture = user.app.export_screenshot(title="apm-tui", simplify=True)
+    picture = user.terminal.export_screenshot(title="apm-tui", simplify=True)
     # A picture in a README may load no font, so it names the ones that readers have.
     picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.DOTALL)
     picture = picture.replace("Fira Code, monospace", "Menlo, 'DejaVu Sans Mono', Consolas, monospace")

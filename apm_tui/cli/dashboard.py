@@ -66,10 +66,6 @@ def _run(mediator: Mediator, *, scripted: bool = False) -> int:
     if sys.platform != "win32":
         terminal = io.BufferedWriter(_Terminal(sys.stdout.fileno(), "w", closefd=False))
         vars(sys)["__stderr__"] = io.TextIOWrapper(terminal, "utf-8", "replace")  # where Textual draws
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.opening import run
 
-    app = Dashboard(mediator, scripted=scripted)
-    if scripted:
-        app.say("The agents here are scripted, and answer your verdicts by themselves")
-    app.run()
-    return app.return_code or 0
+    return run(mediator, scripted=scripted)

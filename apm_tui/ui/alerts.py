@@ -7,7 +7,7 @@ from apm_tui.core import wording
 from apm_tui.core.text import duration, one_line
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 
 class Alerts:
@@ -56,11 +56,11 @@ class Alerts:
 
     def restore_title(self) -> None:
         if self._title:
-            self._app.write_to_terminal("\x1b[23;2t")
+            self._app.terminal.write("\x1b[23;2t")
 
     def _call(self, text: str) -> None:
         if self._settings.bell:
-            self._app.bell()
+            self._app.terminal.bell()
         if self._settings.desktop_notifications:
             from apm_tui.system.desktop import notify
 
@@ -71,5 +71,5 @@ class Alerts:
         title = f"({waiting}) " * bool(waiting) + "(silent) " * bool(self._silent) + "apm-tui"
         if self._settings.terminal_title and title != self._title:
             # The first change saves the title that was there, for `restore_title`.
-            self._app.write_to_terminal("\x1b[22;2t" * (not self._title) + f"\x1b]2;{title}\x07")
+            self._app.terminal.write("\x1b[22;2t" * (not self._title) + f"\x1b]2;{title}\x07")
             self._title = title

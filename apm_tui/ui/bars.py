@@ -14,7 +14,7 @@ from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of, wrap
 from apm_tui.ui.window import Bar, Bars
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 Hint = tuple[str, str, Callable[[], object]]  # a key, its word, and what a click on it does
 _VIEWS = ("inbox", "graph", "stages", "memory", "journal")

@@ -4,22 +4,19 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from inspect import isawaitable
-from typing import TYPE_CHECKING, Literal, NamedTuple
-
-from textual.binding import Binding
-from textual.events import Key, Paste
-from textual.strip import Strip
+from typing import TYPE_CHECKING, NamedTuple
 
 from apm_tui.core.errors import Refusal
 from apm_tui.core.text import clean
+from apm_tui.ui.inputs import Typed
+from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import ListPage, Page
 from apm_tui.ui.kit.paint import GAP, Palette, Row
 from apm_tui.ui.kit.view import Option, Panel
 
 if TYPE_CHECKING:
-    from textual.widgets import TextArea
-
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
+    from apm_tui.ui.editor import Editor
 
 _PREVIEW_LINES = 8
 _STEPS = {"down": 1, "ctrl+n": 1, "tab": 1, "up": -1, "ctrl+p": -1, "pagedown": 10, "pageup": -10}
@@ -37,30 +34,25 @@ class _Choices(ListPage[Option]):
         super().__init__(lambda option: option.key, lambda option, _: [[*option.row, (" ", "")]])
         self.preview_lines = 0
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
         preview = min(self.preview_lines, height // 2)
         strips = super().lines(width, height - preview, palette)
         if not preview or not self.selected:
             return strips
-        rows = [*[()] * (height - preview - len(strips)), [("─" * width, "frame")]]
-        return (
-            strips
-            + [palette.line(row, width) for row in [*rows, *self.selected.preview[-(preview - 1) :]]][
-                : height - len(strips)
-            ]
-        )
+        gap: list[Row] = [()] * (height - preview - len(strips))
+        rows = [*gap, [("─" * width, "frame")], *self.selected.preview[-(preview - 1) :]]
+        return [*strips, *(palette.line(row, width) for row in rows)][:height]
 
 
 class Dialogs:
     def __init__(self, app: "Dashboard") -> None:
         self._app = app
-        self._editor: TextArea | None = None
+        self._editor: Editor | None = None
         self.open: Dialog | None = None
 
     @property
     def editor_rows(self) -> int:
-        editor = self._editor
-        return min(6, editor.wrapped_document.height) if editor and editor.display else 0
+        return self._editor.rows if self._editor else 0
 
     async def confirm(
         self, rows: Callable[[int], Sequence[Row]], keys: Sequence[tuple[str, str]], page: Page | None = None
@@ -70,12 +62,7 @@ class Dialogs:
         self.open = Dialog(rows, [*keys, ("esc", "cancel")], popup)
         try:
             while True:
-                event = await self._next()
-                key = (
-                    event.character
-                    if isinstance(event, Key) and event.is_printable
-                    else getattr(event, "key", "")
-                )
+                key = (await self._next()).key
                 if not page or key not in _STEPS:
                     return key if key in dict(keys) else None
                 page.scroll(_STEPS[key])
@@ -96,10 +83,12 @@ class Dialogs:
         keys = [("enter", "done"), ("ctrl+j", "new line"), ("esc", "cancel")]
         editor = await self._begin(Dialog(lambda _: rows, keys), (draft and drafts.get(draft)) or text)
         try:
-            while (result := await self._edit(editor, await self._next())) != "cancel":
-                if result == "enter" and (editor.text.strip() or not needed):
+            while (typed := await self._next()).key not in _CANCEL:
+                if typed.key != "enter":
+                    await editor.take(typed)
+                elif editor.text.strip() or not needed:
                     break
-                if result == "enter":
+                else:
                     rows[1:] = [[(" This needs some words", "warn")]]
         finally:
             self._end(editor)
@@ -108,7 +97,7 @@ class Dialogs:
             # Where the journal cannot be written, the verdict says so; the words still go on to it.
             with suppress(Refusal):
                 await self._app.wait_for(partial(drafts.put, draft, words), "Saving")
-        return words if result == "enter" else None
+        return words if typed.key == "enter" else None
 
     async def pick(
         self, title: str, options: Sequence[Option], search: Callable[[str], Sequence[Option]] | None = None
@@ -134,66 +123,40 @@ class Dialogs:
         ]
         editor = await self._begin(Dialog(lambda _: (), keys, panel), "")
         try:
-            while True:
-                event, query = await self._next(), editor.text
-                if isinstance(event, Key) and event.key in _STEPS:
-                    page.move(_STEPS[event.key])
-                elif (result := await self._edit(editor, event)) == "cancel":
-                    return None
-                elif result == "enter":
+            while (typed := await self._next()).key not in _CANCEL:
+                query = editor.text
+                if typed.key in _STEPS:
+                    page.move(_STEPS[typed.key])
+                elif typed.key == "enter":
                     if search and query and self._app.jobs.running("search"):
                         offer(await self._app.wait_for(partial(search, query), "Searching"))
                     if page.selected:
                         return page.selected.key
-                elif editor.text != query and search:
-                    self._app.later("search", partial(search, editor.text), offer)
-                elif editor.text != query:
-                    offer(_narrowed(options, editor.text))
+                else:
+                    await editor.take(typed)
+                    if editor.text != query and search:
+                        self._app.later("search", partial(search, editor.text), offer)
+                    elif editor.text != query:
+                        offer(_narrowed(options, editor.text))
+            return None
         finally:
             self._end(editor)
 
-    async def _next(self) -> Key | Paste:
-        while True:
-            event = await self._app.next_input()
-            if not callable(event):
-                return event
-            if isawaitable(result := event()):
+    async def _next(self) -> Typed:
+        while not isinstance(step := await self._app.next_input(), Typed):
+            if isawaitable(result := step()):
                 await result
+        return step
 
-    async def _begin(self, dialog: Dialog, text: str) -> "TextArea":
-        if not self._editor:
-            from textual.widgets import TextArea
+    async def _begin(self, dialog: Dialog, text: str) -> "Editor":
+        self._editor = self._editor or await self._app.terminal.new_editor()
+        self.open = dialog
+        self._editor.begin(text)
+        return self._editor
 
-            self._editor = TextArea(id="editor", highlight_cursor_line=False)
-            self._editor.cursor_blink = False
-            await self._app.screen.mount(self._editor, before="#footer")
-        editor, self.open = self._editor, dialog
-        editor.display = True
-        editor.load_text(text)
-        editor.move_cursor(editor.document.end)
-        editor.focus()
-        return editor
-
-    def _end(self, editor: "TextArea") -> None:
-        self.open, editor.display = None, False
-        editor.blur()
-
-    async def _edit(self, editor: "TextArea", event: Key | Paste) -> Literal["enter", "cancel", "edited"]:
-        """Drive the editor from here: keys sent through Textual would reach it out of order."""
-        if isinstance(event, Paste):
-            typed = clean(event.text)
-        elif event.key == "enter" or event.key in _CANCEL:
-            return "enter" if event.key == "enter" else "cancel"
-        elif event.key in ("ctrl+j", "shift+enter", "alt+enter"):
-            typed = "\n"
-        else:
-            typed = (event.character or "") if event.is_printable else ""
-            for binding in Binding.make_bindings(editor.BINDINGS) if not typed else ():
-                if binding.key == event.key:
-                    await editor.run_action(binding.action)
-        if typed:
-            editor.replace(typed, *editor.selection, maintain_selection_offset=False)
-        return "edited"
+    def _end(self, editor: "Editor") -> None:
+        self.open = None
+        editor.end()
 
 
 def _narrowed(options: Sequence[Option], query: str) -> list[Option]:

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
-from textual.events import Key
-from textual.keys import Keys
-
 from apm_tui.core.errors import UsageError
 from apm_tui.ui.actions import ACTIONS, SHARED_SCOPES, Action
 
 _SHOWN = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup"}
 
 
-def name_of(event: Key) -> str:
-    """A key as the table spells it."""
-    return event.character if event.is_printable and event.character and event.key != "space" else event.key
+def _is_key(key: str) -> bool:
+    if len(key) == 1:
+        return True
+    from textual.keys import Keys
+
+    return key.rpartition("+")[2] in {*Keys, *"abcdefghijklmnopqrstuvwxyz"}
 
 
 class Keymap:
@@ -23,7 +23,7 @@ class Keymap:
             if name not in self.actions:
                 raise UsageError(f"config.toml: `keys.{name}` is not an action; docs/keys.md lists them")
             for key in keys:
-                if len(key) != 1 and key.rpartition("+")[2] not in {*Keys, *"abcdefghijklmnopqrstuvwxyz"}:
+                if not _is_key(key):
                     raise UsageError(f"config.toml: `keys.{name}` names `{key}`, which is not a key")
             self.actions[name] = self.actions[name]._replace(keys=tuple(keys))
         self._by_key: dict[tuple[str, str], Action] = {}

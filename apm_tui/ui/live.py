@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from apm_tui.mediator.courier import Presence
     from apm_tui.mediator.evidence import Evidence, Seen
     from apm_tui.mediator.gates import RunningGate
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 _QUIET = 0.003  # seconds; agents write in bursts
 _SECOND_LOOK = 0.25  # how long an emptied or half-written file has to come back
@@ -29,7 +29,6 @@ class Live:
     def __init__(self, app: "Dashboard") -> None:
         self._app = app
         self._mediator = app.mediator
-        self._loop = asyncio.get_running_loop()
         self._watcher = Watcher(self._heard)
         self._changed = asyncio.Event()
         self._evidence: dict[str, Evidence] = {}
@@ -62,6 +61,7 @@ class Live:
         return self._ticking is not None
 
     def start(self) -> None:
+        self._loop = asyncio.get_running_loop()
         self._watcher.start()
         self.examine_again()
         self._app.jobs.start("follow", self._follow)

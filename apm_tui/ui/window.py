@@ -1,17 +1,24 @@
-"""Lays a view's panels, the bars and the popup out in the terminal."""
+"""Lays a view's panels, the bars and the popup out as one screen, and finds what is under the mouse."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from textual.widget import Widget
+from rich.segment import Segment
 
+from apm_tui.core.text import CONTROLS
+from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import TextPage
-from apm_tui.ui.kit.paint import Palette, Row, width_of
-from apm_tui.ui.kit.pane import Lines, Pane, Queue
+from apm_tui.ui.kit.paint import Palette, Row
+from apm_tui.ui.kit.pane import Pane, span_at
 from apm_tui.ui.kit.view import Panel, View
 
 _BOXED_FROM = (100, 28)
 _POPUP_COLUMNS = 110
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
 
 
 class Bar(NamedTuple):
@@ -25,81 +32,86 @@ class Bar(NamedTuple):
 class Bars(NamedTuple):
     header: Bar
     prompt: Sequence[Bar]
-    editor_rows: int
+    editor_rows: int  # left empty, for the text box to lie over
     footer: Bar
 
 
+class _Placed(NamedTuple):
+    pane: Pane
+    columns: range
+    rows: range
+
+
 class Window:
-    def __init__(self, queue: Queue, clicked: Callable[[Panel, bool], object]) -> None:
-        self._top, self._prompt, self._footer = (Lines(name, queue) for name in ("top", "prompt", "footer"))
-        self._panes = [Pane(f"pane-{number}", queue, clicked) for number in range(3)]
-        self._popup = Pane("popup", queue, clicked)
-        self._body = Widget(*self._panes, id="body")
-        self._placed: dict[Widget, tuple[int, int]] = {}
-        self._stacked: bool | None = None
+    """The screen at one moment."""
 
-    def widgets(self) -> Iterator[Widget]:
-        yield from (self._top, self._body, self._prompt, self._footer, self._popup)
-
-    def draw(
-        self,
-        size: tuple[int, int],
-        palette: Palette,
-        view: View,
-        around: Bars,
-        *,
-        zoomed: bool,
-        popup: Panel | None,
+    def __init__(
+        self, size: Size, palette: Palette, view: View, bars: Bars, *, zoomed: bool, popup: Panel | None
     ) -> None:
-        header, prompt, editor_rows, footer = around
-        width, height = size
-        prompt = prompt[: max(1, height - 4 - editor_rows)]
-        for lines, bars in ((self._top, [header]), (self._prompt, prompt), (self._footer, [footer])):
-            self._place(lines, width, len(bars))
-            lines.show([palette.line(bar.row, width, bar.under) for bar in bars])
-            lines.targets = [target for y, bar in enumerate(bars) for target in _targets(y, bar)]
-        room = max(0, height - 2 - len(prompt) - editor_rows)
-        boxed = width >= _BOXED_FROM[0] and height >= _BOXED_FROM[1]
-        panels = view.panels(width, room)
+        self._palette, self._width = palette, size.width
+        prompt = bars.prompt[: max(1, size.height - 4 - bars.editor_rows)]
+        below = [*prompt, *[Bar((), "")] * bars.editor_rows, bars.footer]
+        self._room = max(0, size.height - 1 - len(below))
+        self._bars = {0: bars.header, **dict(enumerate(below, 1 + self._room))}
+        self._panes: list[_Placed] = []
+        self.lines = [Line()] * (1 + self._room + len(below))
+        for y, bar in self._bars.items():
+            self.lines[y] = palette.line(bar.row, size.width, bar.under)
+        self._lay_panels(view, zoomed, boxed=size.width >= _BOXED_FROM[0] and size.height >= _BOXED_FROM[1])
+        if popup:
+            self._lay_popup(popup)
+        self.lines = [_guarded(line) for line in self.lines[: size.height]]
+
+    def panel_at(self, x: int, y: int) -> Panel | None:
+        placed = self._placed_at(x, y)
+        return placed.pane.panel if placed else None
+
+    def click(self, x: int, y: int, twice: bool, clicked: Callable[[Panel, bool], object]) -> object:
+        """`clicked` hears of a click on a page, and whether it asks to open what is there."""
+        if bar := self._bars.get(y):
+            number = span_at(bar.row, x)
+            return bar.clicks[number]() if number is not None and number in bar.clicks else None
+        if not (placed := self._placed_at(x, y)):
+            return None
+        pane, panel = placed.pane, placed.pane.panel
+        x, y = x - placed.columns.start, y - placed.rows.start
+        if y:
+            return clicked(panel, panel.page.click(x - pane.inset, y - 1) and twice)
+        if panel.on_title and (number := pane.title_span_at(x)) is not None:
+            panel.on_title(number)
+        return None
+
+    def _placed_at(self, x: int, y: int) -> _Placed | None:
+        return next((one for one in reversed(self._panes) if x in one.columns and y in one.rows), None)
+
+    def _lay_panels(self, view: View, zoomed: bool, *, boxed: bool) -> None:
+        panels, stacked = view.panels(self._width, self._room), view.stacked(self._width)
         if zoomed:
-            panels = [
-                panel._replace(size=None) for panel in panels if panel.page is view.detail_page()
-            ] or panels
-        self._draw_panels(panels, view.stacked(width), (width, room), palette, boxed)
-        self._draw_popup(popup, width, room, palette)
-
-    def _draw_panels(
-        self, panels: Sequence[Panel], stacked: bool, size: tuple[int, int], palette: Palette, boxed: bool
-    ) -> None:
-        if stacked != self._stacked:
-            self._stacked, self._body.styles.layout = stacked, "vertical" if stacked else "horizontal"
+            panels = [one._replace(size=None) for one in panels if one.page is view.detail_page()] or panels
         frame = 1 + boxed if stacked else 0
-        shares = _shares([None if one.size is None else one.size + frame for one in panels], size[stacked])
-        for number, pane in enumerate(self._panes):
-            share = shares[number] if number < len(panels) else 0
-            width, height = (size[0], share) if stacked else (share, size[1])
-            self._place(pane, width, height)
-            if width and height:
-                divided = not stacked and number < len(panels) - 1
-                pane.draw(panels[number], width, height, palette, boxed=boxed, divided=divided)
+        wanted = [None if panel.size is None else panel.size + frame for panel in panels]
+        across, down = range(self._width), range(1, 1 + self._room)
+        left = down if stacked else across
+        for panel, share in zip(panels, _shares(wanted, len(left)), strict=True):
+            taken, left = left[:share], left[share:]
+            columns, rows = (across, taken) if stacked else (taken, down)
+            if columns and rows:
+                divided = not stacked and panel is not panels[-1]
+                pane = Pane(panel, len(columns), len(rows), boxed=boxed, divided=divided)
+                self._panes.append(_Placed(pane, columns, rows))
+                for y, line in zip(rows, pane.lines(self._palette), strict=True):
+                    self.lines[y] = Line.join([self.lines[y], line])
 
-    def _draw_popup(self, panel: Panel | None, width: int, room: int, palette: Palette) -> None:
-        if not panel:
-            self._place(self._popup, 0, 0)
-            return
-        columns = min(width, _POPUP_COLUMNS)
+    def _lay_popup(self, panel: Panel) -> None:
+        width = min(self._width, _POPUP_COLUMNS)
         if isinstance(panel.page, TextPage):
-            panel = panel._replace(size=len(panel.page.wrapped(max(1, columns - 2))))
-        rows = room if panel.size is None else min(room, panel.size + 2)
-        self._popup.styles.offset = ((width - columns) // 2, 1 + room - rows)
-        self._place(self._popup, columns, rows)
-        self._popup.draw(panel, columns, rows, palette, boxed=True, divided=False)
-
-    def _place(self, widget: Widget, width: int, height: int) -> None:
-        if self._placed.get(widget) != (width, height):
-            self._placed[widget] = width, height
-            widget.display = bool(width and height)
-            widget.styles.width, widget.styles.height = width, height
+            panel = panel._replace(size=len(panel.page.wrapped(max(1, width - 2))))
+        height = self._room if panel.size is None else min(self._room, panel.size + 2)
+        x, bottom = (self._width - width) // 2, 1 + self._room
+        pane, rows = Pane(panel, width, height, boxed=True), range(bottom - height, bottom)
+        self._panes.append(_Placed(pane, range(x, x + width), rows))
+        for y, line in zip(rows, pane.lines(self._palette), strict=True):
+            self.lines[y] = Line.join([self.lines[y].crop(0, x), line, self.lines[y].crop(x + width)])
 
 
 def _shares(wanted: Sequence[int | None], total: int) -> list[int]:
@@ -115,6 +127,8 @@ def _shares(wanted: Sequence[int | None], total: int) -> list[int]:
     return shares
 
 
-def _targets(y: int, bar: Bar) -> Iterator[tuple[int, range, Callable[[], object]]]:
-    for number, step in bar.clicks.items():
-        yield y, range(width_of(bar.row[:number]), width_of(bar.row[: number + 1])), step
+def _guarded(line: Line) -> Line:
+    """The last stop before the terminal, whichever page drew the line."""
+    if line.text.isprintable():
+        return line
+    return Line(Segment(CONTROLS.sub("", text), style) for text, style, _ in line)

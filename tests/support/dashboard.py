@@ -13,17 +13,20 @@ from unittest.mock import patch
 from textual import events
 
 from apm_tui.mediator.mediator import Mediator
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.app import Terminal
+from apm_tui.ui.dashboard import Dashboard
+from apm_tui.ui.window import Size
 
 
 class User:
     def __init__(self, app, pilot):
         self.app = app
         self.pilot = pilot
+        self.terminal = pilot.app
 
     @property
     def screen(self):
-        return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
+        return "\n".join(strip.text.rstrip() for strip in self.terminal.screen._compositor.render_strips())
 
     async def until(self, condition, complaint="", seconds=30):
         deadline = time.monotonic() + seconds
@@ -38,7 +41,9 @@ class User:
 
     def send(self, *keys):
         for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else " " if key == "space" else None))
+            self.terminal.post_message(
+                events.Key(key, key if len(key) == 1 else " " if key == "space" else None)
+            )
 
     async def press(self, *keys):
         self.send(*keys)
@@ -63,8 +68,8 @@ class User:
 @asynccontextmanager
 async def dashboard(root, size=(100, 30), system="", plan=""):
     with patch.dict("os.environ", APM_TUI_DEBUG="1"):
-        app = Dashboard(Mediator.open(root, system, plan))
-        async with app.run_test(size=size) as pilot:
+        app = Dashboard(Mediator.open(root, system, plan), Size(*size), "truecolor")
+        async with Terminal(app).run_test(size=size) as pilot:
             user = User(app, pilot)
             await user.settle()
             yield user

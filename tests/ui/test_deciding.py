@@ -26,7 +26,7 @@ async def test_two_keys_approve_a_report_and_copy_its_command(project):
         assert "/apm-5-check-reports backend-agent" in user.screen
         assert journal(user) == []
         await user.press("enter")
-        assert user.app.clipboard == "/apm-5-check-reports backend-agent"
+        assert user.terminal.clipboard == "/apm-5-check-reports backend-agent"
         assert "/apm-5-check-reports backend-agent" in user.screen
         assert state(user, REPORT) == "approved"
 
@@ -52,7 +52,7 @@ async def test_keys_typed_ahead_all_count_and_reports_go_in_one_command(project)
     project.finish("1.2", PAGE)
     async with dashboard(project.root) as user:
         await user.press("a", "enter", "a", "enter")
-        assert user.app.clipboard == "/apm-5-check-reports backend-agent frontend-agent"
+        assert user.terminal.clipboard == "/apm-5-check-reports backend-agent frontend-agent"
         assert not user.app.board.pending
 
 
@@ -62,11 +62,11 @@ async def test_a_workers_first_prompt_starts_a_chat_and_its_next_does_not(projec
         await user.press("a")
         assert "a new chat for backend-agent" in user.screen
         await user.press("enter")
-        assert user.app.clipboard == "/apm-3-initiate-worker backend-agent"
+        assert user.terminal.clipboard == "/apm-3-initiate-worker backend-agent"
         project.dispatch("1.1", "Do it better.")
         await user.until(lambda: state(user, "backend-agent/task") == "pending")
         await user.press("g", "a", "enter")
-        assert user.app.clipboard == "/apm-4-check-tasks backend-agent"
+        assert user.terminal.clipboard == "/apm-4-check-tasks backend-agent"
 
 
 async def test_a_message_rewritten_under_the_confirm_bar_is_not_approved(project):
@@ -134,7 +134,7 @@ async def test_a_bounce_carries_words_comments_and_failed_checks(project, user_s
             "return sum(prices)",
             "Failed check (tests",
         ):
-            assert said in user.app.clipboard
+            assert said in user.terminal.clipboard
         assert state(user, REPORT) == "bounced"
         project.report("1.1", text="Tax is in.")
         await user.until(lambda: state(user, REPORT) == "pending")
@@ -159,7 +159,7 @@ async def test_a_note_is_kept_when_its_message_is_rewritten_and_gone_once_used(p
         await user.press("enter")
         assert "was rewritten" in user.screen
         await user.press("n", "enter", "enter")
-        assert "Mind the tax" in user.app.clipboard
+        assert "Mind the tax" in user.terminal.clipboard
         assert user.app.mediator.workspace.shelf("drafts").all() == {}
 
 
@@ -178,7 +178,7 @@ async def test_a_note_goes_on_its_own_line_after_the_command(project):
     project.finish("1.1", PRICED)
     async with dashboard(project.root) as user:
         await user.press("n", *"Mind the rounding", "enter", "enter")
-        first, *rest = user.app.clipboard.split("\n")
+        first, *rest = user.terminal.clipboard.split("\n")
         assert first.strip() == "/apm-5-check-reports backend-agent"
         assert "Mind the rounding" in rest[-1]
         await user.click_on("1.1 Price the basket")
@@ -214,7 +214,7 @@ async def test_bouncing_a_closure_asks_for_a_new_task_and_keeps_the_hold(project
     close_stage_one(project)
     async with dashboard(project.root) as user:
         await user.press("3", "b", *"Add discounts", "enter", "enter")
-        assert "new Task" in user.app.clipboard
+        assert "new Task" in user.terminal.clipboard
         assert (state(user, "stage/1"), state(user, "backend-agent/task")) == ("bounced", "held")
 
 
@@ -231,7 +231,7 @@ async def test_a_handoff_is_copied_for_a_new_chat(project):
         await user.sees("Prices are in pence.")
         await user.press("a", "enter")
         assert "a new chat for backend-agent" in " ".join(user.screen.split())
-        assert user.app.clipboard == "/apm-3-initiate-worker backend-agent"
+        assert user.terminal.clipboard == "/apm-3-initiate-worker backend-agent"
 
 
 async def test_marking_sent_by_hand_and_requeueing(project):

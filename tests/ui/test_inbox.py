@@ -11,7 +11,7 @@ async def test_an_empty_inbox_says_what_happens_next(project):
     async with dashboard(project.root) as user:
         assert "Nothing waits for you" in user.screen
         await user.press("s", "enter")
-        assert user.app.clipboard == "/apm-1-initiate-planner"
+        assert user.terminal.clipboard == "/apm-1-initiate-planner"
 
 
 async def test_a_report_arrives_by_itself_with_its_evidence(project):
@@ -124,7 +124,7 @@ async def test_an_edit_of_the_plan_waits_until_the_user_has_looked(project):
         await user.press("g", "enter")
         assert "+ Also take gift cards." in user.screen
         await user.press("b", *"No gift cards", "enter", "enter", "R")
-        assert "No gift cards" in user.app.clipboard
+        assert "No gift cards" in user.terminal.clipboard
         assert "Plan changed" not in user.screen
 
 
@@ -154,7 +154,7 @@ async def test_every_view_and_dialog_fits_any_window(project, size):
     async with dashboard(project.root, size) as user:
         for keys in ("2", "3", "4", "5", "1d", "?", ":", "/", "b", "a", "+", "!"):
             await user.press(*keys)
-            lines = user.app.screen._compositor.render_strips()
+            lines = user.terminal.screen._compositor.render_strips()
             assert {line.cell_length for line in lines} == {size[0]}
             assert len(lines) == size[1]
             await user.press("escape")

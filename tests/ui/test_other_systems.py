@@ -21,7 +21,7 @@ async def test_auto_asks_about_a_partial_log(project):
         assert "sum(prices)" in user.screen
         await user.press("escape", "a", *"Good enough", "enter")
         await user.press("enter")
-        assert "Good enough" in user.app.clipboard
+        assert "Good enough" in user.terminal.clipboard
         assert not user.app.board.pending
 
 
@@ -37,17 +37,17 @@ async def test_semi_reports_the_users_own_task_with_the_gates_they_ran(project, 
         await user.click_on("1.2 Basket page")
         await user.press("t")
         await user.press("u", *"done", "enter", "enter")
-        assert "Task 1.2" in user.app.clipboard
-        assert "echo fine" in user.app.clipboard
+        assert "Task 1.2" in user.terminal.clipboard
+        assert "echo fine" in user.terminal.clipboard
 
 
 async def test_gem_team_answers_a_failed_task_then_approves_another_plan(tmp_path):
     async with dashboard(systems.gem_team(tmp_path)) as user:
         await user.press("a", *"flaky", "enter", "enter")
-        assert user.app.clipboard.startswith(f"continue plan {systems.GEM_PLAN}")
-        assert "flaky" in user.app.clipboard
+        assert user.terminal.clipboard.startswith(f"continue plan {systems.GEM_PLAN}")
+        assert "flaky" in user.terminal.clipboard
         await user.press("P", *systems.GEM_NEW_PLAN, "enter", "a", "enter")
-        assert f"continue plan {systems.GEM_NEW_PLAN}" in user.app.clipboard
+        assert f"continue plan {systems.GEM_NEW_PLAN}" in user.terminal.clipboard
 
 
 async def test_agentful_picks_an_option_and_a_key_that_cannot_apply_says_why(tmp_path):
@@ -57,8 +57,8 @@ async def test_agentful_picks_an_option_and_a_key_that_cannot_apply_says_why(tmp
         await user.press("H")
         assert "has no handoff command" in user.screen
         await user.press("w", "down", "enter", "enter")
-        assert user.app.clipboard.startswith("/agentful-decide")
-        assert "By text message" in user.app.clipboard
+        assert user.terminal.clipboard.startswith("/agentful-decide")
+        assert "By text message" in user.terminal.clipboard
         await user.press("s")
         assert "/agentful-decide" in user.screen
 

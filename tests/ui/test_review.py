@@ -31,8 +31,12 @@ async def reviewing(project, size=(100, 30)):
 def cursor(user):
     """The text of the cursor's line in the diff, with its spaces squeezed."""
     page = user.app.view.page
-    pane = next(pane for pane in user.app.query("Pane") if pane.display and pane.panel.page is page)
-    return " ".join(next(strip.text for strip in pane.strips if "▌" in strip.text).strip("│┃▌ ").split())
+    window = user.app.window
+    cells = (
+        "".join(cell for x, cell in enumerate(line.text) if (at := window.panel_at(x, y)) and at.page is page)
+        for y, line in enumerate(window.lines)
+    )
+    return " ".join(next(text for text in cells if "▌" in text).strip("│┃▌ ").split())
 
 
 async def comment(user, text):

@@ -58,7 +58,7 @@ async def test_search_finds_a_prompt_that_the_bus_no_longer_holds(project):
 async def test_the_palette_has_the_agents_commands_and_our_own(project):
     async with dashboard(project.root) as user:
         await user.press(":", *"hand off frontend", "enter", "enter")
-        assert user.app.clipboard == "/apm-7-handoff-worker"
+        assert user.terminal.clipboard == "/apm-7-handoff-worker"
         await user.press(":", *"dark and light", "enter")
         assert user.app.palette.name == "light"
 
@@ -67,7 +67,7 @@ async def test_recovery_is_one_key_on_an_agent(project):
     async with dashboard(project.root) as user:
         await user.click_on("backend-agent")
         await user.press("r", "enter")
-        assert user.app.clipboard == "/apm-9-recover backend-agent"
+        assert user.terminal.clipboard == "/apm-9-recover backend-agent"
 
 
 async def test_an_archive_opens_read_only(project):
@@ -116,7 +116,7 @@ async def test_the_bell_rings_once_for_a_new_message_and_once_for_a_silent_worke
     project.dispatch("1.1")
     async with dashboard(project.root) as user:
         rings = []
-        monkeypatch.setattr(user.app, "bell", lambda: rings.append(1))
+        monkeypatch.setattr(user.terminal, "bell", lambda: rings.append(1))
         await user.press("a", "enter")
         project.write(
             ".apm/bus/frontend-agent/report.md", "---\nstage: 1\ntask: 2\nstatus: Success\n---\nDone\n"
@@ -138,7 +138,7 @@ async def test_double_width_titles_keep_their_columns(project):
     async with dashboard(project.root, (61, 20)) as user:
         row = next(line for line in user.screen.split("\n") if "frontend → manager" in line)
         assert "购物篮" in row
-        assert {strip.cell_length for strip in user.app.screen._compositor.render_strips()} == {61}
+        assert {strip.cell_length for strip in user.terminal.screen._compositor.render_strips()} == {61}
 
 
 async def test_the_header_names_the_stage_where_the_work_is(project):

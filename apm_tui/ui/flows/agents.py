@@ -5,7 +5,7 @@ from functools import partial
 from apm_tui.core import wording
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import MANAGER, Command
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows.handing import command_options, hand_over, task_commands
 from apm_tui.ui.kit.paint import GAP
 from apm_tui.ui.kit.view import Option

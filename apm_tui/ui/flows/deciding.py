@@ -10,7 +10,7 @@ from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Verdict
 from apm_tui.core.text import plural
 from apm_tui.core.verdicts import failing, require_open
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows import gates
 from apm_tui.ui.flows.verdict import decide
 from apm_tui.ui.kit.view import Option

@@ -7,7 +7,7 @@ from apm_tui.core.errors import Refusal
 from apm_tui.core.work import Gate
 from apm_tui.mediator.evidence import Evidence
 from apm_tui.ui import bars
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.kit.paint import GAP, Row
 from apm_tui.ui.kit.view import Option
 from apm_tui.ui.views.evidence.gates import level_of

@@ -10,7 +10,7 @@ from apm_tui.core.decision import Delivery
 from apm_tui.core.model import Command, Level, Route
 from apm_tui.core.text import indent_of
 from apm_tui.ui import bars
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.kit.page import TextPage
 from apm_tui.ui.kit.paint import GAP, Row, shortened, wrap
 from apm_tui.ui.kit.view import Option
@@ -52,7 +52,7 @@ def offer_through(app: Dashboard) -> Callable[[str], None]:
     loop = asyncio.get_running_loop()
 
     def offer(text: str) -> None:
-        loop.call_soon_threadsafe(app.copy_to_clipboard, text)
+        loop.call_soon_threadsafe(app.terminal.copy_to_clipboard, text)
 
     return offer
 

@@ -1,7 +1,7 @@
 """The movement keys."""
 
 from apm_tui.core.errors import Refusal
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.kit.page import FAR, Page
 
 _DETAIL_LINES = 4

@@ -8,7 +8,7 @@ from apm_tui.core.board import Board
 from apm_tui.core.errors import Refusal
 from apm_tui.mediator.mediator import Mediator
 from apm_tui.mediator.search import Hit, search
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows.handing import command_options, hand_over, task_commands
 from apm_tui.ui.kit.markdown import MarkdownPage
 from apm_tui.ui.kit.paint import GAP
@@ -107,9 +107,9 @@ def do_help(app: Dashboard) -> None:
 
 
 def do_suspend(app: Dashboard) -> None:
-    app.action_suspend_process()
+    app.terminal.action_suspend_process()
 
 
 def do_quit(app: Dashboard) -> None:
     app.alerts.restore_title()
-    app.exit()
+    app.terminal.exit()

@@ -14,7 +14,7 @@ from apm_tui.core.text import listed, natural
 from apm_tui.core.verdicts import PAST, Blocked, require_passing
 from apm_tui.core.work import content_of
 from apm_tui.mediator.proposal import Proposal
-from apm_tui.ui.app import Dashboard
+from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows.handing import confirm_route, offer_through, tell_delivery
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.paint import Row

@@ -9,9 +9,9 @@ from rich.markdown import BlockQuote, CodeBlock, Heading, HorizontalRule, ListIt
 from rich.segment import Segment
 from rich.text import Text
 from rich.theme import Theme
-from textual.strip import Strip
 
 from apm_tui.core.text import CONTROLS
+from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.paint import Palette, Row, Span, wrap
 
 DEEPEST = 20
@@ -109,13 +109,13 @@ class _Prose(Markdown):
         self.inline_code_lexer = None
 
 
-def draw_prose(text: str, width: int, palette: Palette) -> list[Strip]:
+def draw_prose(text: str, width: int, palette: Palette) -> list[Line]:
     tokens = _parse(text)
     if not tokens or _too_deep(tokens, width):
         return [palette.line(row, width) for line in text.split("\n") for row in wrap([(line, "")], width)]
     console = _console(palette)
     lines = console.render_lines(_Prose(tokens), console.options.update(width=width), style=palette.style(""))
-    strips = [Strip(line, width) for line in lines]
+    strips = [Line(line) for line in lines]
     return strips if strips and strips[0].text.strip() else strips[1:]
 
 

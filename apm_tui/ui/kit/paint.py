@@ -8,10 +8,10 @@ from functools import lru_cache
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
-from textual.strip import Strip
 
 from apm_tui.core.text import CONTROLS
 from apm_tui.system.folders import shipped
+from apm_tui.ui.kit.line import Line
 
 Span = tuple[str, str]  # text, and roles from styles/*.json or attributes, such as "good bold"
 Row = Sequence[Span]
@@ -38,13 +38,13 @@ class Palette:
             self._styles[roles] = Style.combine(layers)
         return self._styles[roles]
 
-    def line(self, row: Row, width: int, under: str = "") -> Strip:
+    def line(self, row: Row, width: int, under: str = "") -> Line:
         """Exactly `width` cells. `under` gives roles to the whole line, such as a background."""
         return self._line(tuple(row), width, under)
 
-    def _paint(self, row: Row, width: int, under: str) -> Strip:
+    def _paint(self, row: Row, width: int, under: str) -> Line:
         spans = fit(row, width)
-        return Strip([Segment(text, self.style(f"{under} {roles}")) for text, roles in spans if text], width)
+        return Line([Segment(text, self.style(f"{under} {roles}")) for text, roles in spans if text])
 
 
 def printable(text: str) -> str:

@@ -1,120 +1,67 @@
-"""The widgets that every view is drawn in."""
+"""A page in its frame: a box where there is room, else only the rule that holds its title."""
 
-from collections.abc import Callable, Sequence
-
-from rich.segment import Segment
-from textual import events
-from textual.geometry import Region
-from textual.strip import Strip
-from textual.widget import Widget
-
-from apm_tui.core.text import CONTROLS
+from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.paint import GAP, Palette, Row, Span, fit, width_of
 from apm_tui.ui.kit.view import Panel
 
-_WHEEL_LINES = 3
-Queue = Callable[[Callable[[], object]], None]  # runs a step in its turn among the keys
+_TITLE_COLUMN = 2
 
 
-class Lines(Widget):
-    """Shows lines that were drawn for it, and repaints only those that changed."""
+class Pane:
+    def __init__(self, panel: Panel, width: int, height: int, *, boxed: bool, divided: bool = False) -> None:
+        self.panel = panel
+        self.inset = boxed + panel.page.margin  # columns before the page's first
+        self._width, self._height = width, height
+        self._boxed, self._divided = boxed, divided
+        self._frame = "accent" if panel.focused and boxed else "frame"
 
-    ALLOW_SELECT = False
-
-    def __init__(self, name: str, queue: Queue) -> None:
-        super().__init__(id=name)
-        self.auto_links = False
-        self.queue = queue
-        self.strips: Sequence[Strip] = ()
-        self.targets: Sequence[
-            tuple[int, range, Callable[[], object]]
-        ] = ()  # line, columns, what a click does
-
-    def show(self, strips: Sequence[Strip]) -> None:
-        before, self.strips = self.strips, strips
-        if len(before) != len(strips):
-            self.refresh()
-        elif changed := [y for y, strip in enumerate(strips) if strip != before[y]]:
-            self.refresh(*(Region(0, y, max(self.size.width, strips[y].cell_length), 1) for y in changed))
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """The lines are whole already, so Textual's pass for borders, padding and tints is skipped."""
-        strips = (self.strips[y] if y < len(self.strips) else Strip([], 0) for y in crop.line_range)
-        return [_guarded(strip).crop_extend(crop.x, crop.right, None) for strip in strips]
-
-    def on_click(self, event: events.Click) -> None:
-        for y, columns, step in self.targets:
-            if event.y == y and event.x in columns:
-                self.queue(step)
-
-
-class Pane(Lines):
-    """A page in a frame: a box where there is room, else only the rule that holds its title."""
-
-    def __init__(self, name: str, queue: Queue, clicked: Callable[[Panel, bool], object]) -> None:
-        super().__init__(name, queue)
-        self.panel: Panel | None = None
-        self._clicked = clicked
-        self._inset = 0
-
-    def draw(
-        self, panel: Panel, width: int, height: int, palette: Palette, *, boxed: bool, divided: bool
-    ) -> None:
-        self.panel, self._inset = panel, boxed + panel.page.margin
-        frame = "accent" if panel.focused and boxed else "frame"
-        inner_width, inner_height = (
-            max(1, width - 1 - boxed - 2 * panel.page.margin),
-            max(0, height - 1 - boxed),
-        )
-        page = panel.page
-        lines = page.lines(inner_width, inner_height, palette) if inner_height else []
-        lines = [*lines, *[palette.line((), inner_width)] * (inner_height - len(lines))]
-        left = palette.line([("│" * boxed, frame)], self._inset)
+    def lines(self, palette: Palette) -> list[Line]:
+        page, boxed, frame = self.panel.page, self._boxed, self._frame
+        width = max(1, self._width - 1 - self.inset - page.margin)
+        height = max(0, self._height - 1 - boxed)
+        lines = page.lines(width, height, palette) if height else []
+        lines = [*lines, *[palette.line((), width)] * (height - len(lines))]
+        left = palette.line([("│" * boxed, frame)], self.inset)
         margin = (" " * page.margin, "")
-        edge = palette.line([margin, ("│" if boxed or divided else " ", frame)], 1 + page.margin)
+        edge = palette.line([margin, ("│" if boxed or self._divided else " ", frame)], 1 + page.margin)
         thumb = palette.line([margin, ("┃", "muted")], 1 + page.margin)
-        held = _thumb(page.top, page.length, inner_height)
-        body = [Strip.join([left, line, thumb if y in held else edge]) for y, line in enumerate(lines)]
-        foot = [palette.line([("╰" + "─" * (width - 2) + "╯", frame)], width)] * boxed
-        corners = ("╭", "╮") if boxed else ("─", "┬" if divided else "─")
-        self.show([palette.line(self._rule(panel, width, corners, frame), width), *body, *foot])
+        held = _thumb(page.top, page.length, height)
+        body = [Line.join([left, line, thumb if y in held else edge]) for y, line in enumerate(lines)]
+        foot = [palette.line([("╰" + "─" * (self._width - 2) + "╯", frame)], self._width)] * boxed
+        whole = [palette.line(self._rule(), self._width), *body, *foot][: self._height]
+        too_narrow = width + 1 + self.inset + page.margin > self._width
+        return [line.crop(0, self._width) for line in whole] if too_narrow else whole
 
-    def _rule(self, panel: Panel, width: int, corners: tuple[str, str], frame: str) -> Row:
-        if not panel.title:
-            return [(corners[0] + "─" * (width - 2) + corners[1], frame)]
-        split = panel.title.index(GAP) if GAP in panel.title else len(panel.title)
-        right: list[Span] = [*panel.title[split + 1 :]]
-        right = [(" ", ""), *right, (" ", "")] if width_of(right) and width_of(right) < width // 2 else []
-        room = max(0, width - 5 - width_of(right))
-        left = fit(panel.title[:split], min(room, width_of(panel.title[:split])))
-        on_title, column, self.targets = panel.on_title, 2, []
-        for number, span in enumerate(left if on_title else ()):
-            columns = range(column, column := column + width_of([span]))
-            self.targets.append((0, columns, lambda number=number: on_title and on_title(number)))  # type: ignore[misc]
-        filler = "─" * (room - width_of(left))
-        return [(corners[0] + " ", frame), *left, (" " + filler, frame), *right, ("─" + corners[1], frame)]
+    def title_span_at(self, x: int) -> int | None:
+        return span_at(self._title()[0], x - _TITLE_COLUMN)
 
-    def on_click(self, event: events.Click) -> None:
-        if (panel := self.panel) and event.y > 0:
-            x, y, twice = event.x - self._inset, event.y - 1, event.chain > 1
-            self.queue(lambda: self._clicked(panel, panel.page.click(x, y) and twice))
+    def _rule(self) -> Row:
+        first, last = ("╭", "╮") if self._boxed else ("─", "┬" if self._divided else "─")
+        if not self.panel.title:
+            return [(first + "─" * (self._width - 2) + last, self._frame)]
+        left, right = self._title()
+        filler = "─" * (self._width - 5 - width_of(left) - width_of(right))
+        return [
+            (f"{first} ", self._frame),
+            *left,
+            (f" {filler}", self._frame),
+            *right,
+            (f"─{last}", self._frame),
+        ]
 
-    def on_mouse_scroll_down(self) -> None:
-        self._wheel(_WHEEL_LINES)
-
-    def on_mouse_scroll_up(self) -> None:
-        self._wheel(-_WHEEL_LINES)
-
-    def _wheel(self, lines: int) -> None:
-        if panel := self.panel:
-            self.queue(lambda: panel.page.scroll(lines))
+    def _title(self) -> tuple[Row, Row]:
+        """What fits of its two ends. The right one is dropped where it would take half the rule."""
+        title = self.panel.title
+        split = title.index(GAP) if GAP in title else len(title)
+        right: list[Span] = [*title[split + 1 :]]
+        right = [(" ", ""), *right, (" ", "")] if 0 < width_of(right) < self._width // 2 else []
+        room = max(0, self._width - 5 - width_of(right))
+        return fit(title[:split], min(room, width_of(title[:split]))), right
 
 
-def _guarded(strip: Strip) -> Strip:
-    """The last stop before the terminal, whichever page drew the line."""
-    if strip.text.isprintable():
-        return strip
-    return Strip([Segment(CONTROLS.sub("", text), style) for text, style, _ in strip])
+def span_at(row: Row, x: int) -> int | None:
+    """The number of the span that covers a column."""
+    return next((number for number in range(len(row)) if 0 <= x < width_of(row[: number + 1])), None)
 
 
 def _thumb(top: int, length: int, height: int) -> range:

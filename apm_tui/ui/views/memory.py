@@ -13,7 +13,7 @@ from apm_tui.ui.kit.view import Panel, View
 from apm_tui.ui.views.scope import open_changes
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 
 class MemoryView(View):

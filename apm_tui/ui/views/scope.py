@@ -12,7 +12,7 @@ from apm_tui.ui.views.evidence.preview import Preview
 from apm_tui.ui.views.reader import ReaderView
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 
 async def open_changes(app: "Dashboard", document: Document) -> None:

@@ -16,7 +16,7 @@ from apm_tui.ui.kit.view import Panel
 from apm_tui.ui.views.evidence.host import EvidenceHost
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 _CLOSURES: dict[str, tuple[Span, str]] = {
     "pending": (marks.NEEDS_YOU, "needs you"),

@@ -9,7 +9,7 @@ from apm_tui.ui.kit.view import Panel
 from apm_tui.ui.views.evidence.host import EvidenceHost
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 
 class SubjectView(EvidenceHost):

@@ -4,13 +4,12 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from textual.strip import Strip
-
 from apm_tui.core.checks.runs import GateState
 from apm_tui.core.model import Level
 from apm_tui.core.text import duration
 from apm_tui.core.work import Run
 from apm_tui.ui.kit import marks
+from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import FAR, Page, hang
 from apm_tui.ui.kit.paint import GAP, Palette, Row
 
@@ -65,7 +64,7 @@ class GatesPage(Page):
         super().scroll(lines)
         self._following = self.top >= self.length - self.height
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
         output = self._output
         rows = [line for row in self._head for line in hang(row, width)][
             : height * 2 // 3 if output else height

@@ -10,7 +10,7 @@ from apm_tui.ui.kit.view import View
 from apm_tui.ui.views.evidence.tabs import EvidenceTabs
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 
 class EvidenceHost(View):

@@ -16,7 +16,7 @@ from apm_tui.ui.views.evidence import checks
 
 if TYPE_CHECKING:
     from apm_tui.mediator.evidence import Evidence
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 _CHECKS_BESIDE_FROM = 96  # columns
 _CHECKS_COLUMNS = 38

@@ -12,7 +12,7 @@ from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 _ONE_LINE_FROM = 54
 _LEAST_NOTE = 18

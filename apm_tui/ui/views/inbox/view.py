@@ -18,7 +18,7 @@ from apm_tui.ui.views.inbox import rows
 from apm_tui.ui.views.inbox.rows import Entry
 
 if TYPE_CHECKING:
-    from apm_tui.ui.app import Dashboard
+    from apm_tui.ui.dashboard import Dashboard
 
 _TASKS_IN_FLIGHT = 50
 
