@@ -57,7 +57,10 @@ def texts(value: object) -> tuple[str, ...]:
 
 
 def first(fields: Table, *keys: str) -> str:
-    return next(filter(None, (text(fields.get(key)) for key in keys)), "")
+    for key in keys:
+        if key in fields and (said := text(fields[key])):
+            return said
+    return ""
 
 
 def truth(value: object) -> bool | None:

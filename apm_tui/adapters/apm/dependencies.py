@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from apm_tui.adapters.apm.ids import THROUGH, after_task_word, id_key, leading_id, mentions
 from apm_tui.adapters.apm.markdown import plain, undecorated, without_comments
-from apm_tui.adapters.apm.names import identity, slug
+from apm_tui.adapters.apm.names import identity
 from apm_tui.adapters.apm.stage_labels import STAGE_ID, stage_list
 from apm_tui.adapters.apm.statuses import meaning
 from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, TASK_WORDS, words
@@ -81,7 +81,7 @@ class Dependencies:
             task = named.removeprefix("Task ")
             if task == named or task not in self._agents:
                 return []
-            if worker and (slug(worker),) != self._agents[task]:
+            if worker and (worker.lower().replace(" ", "-"),) != self._agents[task]:
                 return []
             found.append(task)
         return found

@@ -11,7 +11,7 @@ from apm_tui.adapters.apm.ids import id_key, mentions
 from apm_tui.adapters.apm.names import identity, inside
 from apm_tui.adapters.apm.plan import Plan
 from apm_tui.adapters.apm.project import Outline, Project, is_open
-from apm_tui.core.graph import cycles
+from apm_tui.core.graph import Deps, cycles
 from apm_tui.core.model import MANAGER, USER, Message, Problem
 from apm_tui.core.text import listed, natural, plural
 
@@ -43,7 +43,7 @@ def _plan_faults(path: str, plan: Plan, shape: Outline) -> Iterator[Problem]:
     if shape.cut_short:
         text = f"implies over {MAX_IMPLIED:,} dependencies by whole Stages and ranges; the rest are left out"
         yield Problem(path, None, text)
-    for cycle in cycles(shape.deps):
+    for cycle in cycles(shape.deps) if _looks_ahead(shape.deps) else ():
         text = f"Tasks {listed(cycle, _MOST_NAMED)} depend on each other in a cycle"
         alone = f"Task {cycle[0]} depends on itself"
         yield Problem(path, shape.planned[cycle[0]].line, text if len(cycle) > 1 else alone)
@@ -67,6 +67,16 @@ def _plan_faults(path: str, plan: Plan, shape: Outline) -> Iterator[Problem]:
         if count != found[stage]:
             text = f"Stage {stage} has {plural(found[stage], 'Task')}, but the Stages table says {count}"
             yield Problem(path, line, text, "info")
+
+
+def _looks_ahead(deps: Deps) -> bool:
+    """Where every Task needs only those written above it, there is no cycle to search for."""
+    above: set[str] = set()
+    for task, needed in deps.items():
+        if not above.issuperset(needed):
+            return True
+        above.add(task)
+    return False
 
 
 def _tracker_faults(path: str, project: Project, shape: Outline) -> Iterator[Problem]:

@@ -116,23 +116,24 @@ def field(line: str) -> tuple[str, str]:
 
 def fields(line: str) -> Iterator[tuple[str, str]]:
     """The role and value of each known field on a line: a two-cell row, or several between bars or dots."""
+    for part in _field_parts(line) if "|" in line or "·" in line else (line,):
+        if (found := _FIELD.match(part)) and (known := role(found[1])):
+            yield known, part[found.end() :].strip()
+
+
+def _field_parts(line: str) -> list[str]:
     if line.startswith("|") and line.count("|") == 3:
         line = line.strip("| ").replace("|", ":")
-    several = "| **" in line or "· **" in line
-    for part in re.split(r"[|·] (?=\*\*)", line) if several else (line,):
-        label, value = field(part)
-        if label and (known := role(label)):
-            yield known, value
+    return re.split(r"[|·] (?=\*\*)", line) if "| **" in line or "· **" in line else [line]
 
 
 def first_fields(lines: Sequence[str]) -> dict[str, str]:
     return dict(reversed([pair for line in lines for pair in fields(line)]))
 
 
-def continuation(lines: Sequence[str], place: int, indent: int) -> str:
-    """The lines that go on with the field at `place`: wrapped text, or a list under it."""
+def continuation(lines: Sequence[str], place: int, indent: int, *, listing: bool) -> str:
+    """The lines that go on with the field at `place`: wrapped text, or a list where it has no value."""
     more: list[str] = []
-    listing = not field(lines[place])[1]
     for following in range(place + 1, len(lines)):
         line = lines[following].strip()
         if not line:

@@ -82,7 +82,7 @@ class Scan:
                 self._open(Draft(task, self.stage, title, HEADING, level, place, {}))
         elif self.task and self.task.level < level + (role(text) in _OWN_SECTIONS) and not stage_label(text):
             if known := role(text):
-                self.task.fields.setdefault(known, continuation(self.lines, place, 0))
+                self.task.fields.setdefault(known, continuation(self.lines, place, 0, listing=True))
         else:
             self._close(place)
             if label := stage_label(text):
@@ -145,12 +145,11 @@ class Scan:
                 indent = indent_of(line)
                 if indent < self.indents.get(known, 99):
                     self.indents[known] = indent
-                    more = (
-                        continuation(self.lines, place, indent)
-                        if known == "dependencies" or not value
-                        else ""
-                    )
-                    self.task.fields[known] = f"{value}\n{more}".strip()
+                    if known == "dependencies" or not value:
+                        more = continuation(self.lines, place, indent, listing=not value)
+                        self.task.fields[known] = f"{value}\n{more}".strip()
+                    else:
+                        self.task.fields[known] = value
 
     def _definition(self, place: int, line: str) -> None:
         """A bold line that stands for a heading, or a bullet that stands for a Task."""

@@ -85,4 +85,6 @@ def _required(value: object) -> str:
 
 
 def _listed(heading: str, value: object) -> str:
+    if not value:
+        return ""
     return section(heading, text(value) if isinstance(value, str) else bullets(texts(value)))
