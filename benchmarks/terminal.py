@@ -1,9 +1,7 @@
 """A program in a pty. Output is stamped as it arrives and emulated afterwards, off the clock."""
 
-import codecs
 import fcntl
 import os
-import re
 import signal
 import subprocess
 import termios
@@ -16,7 +14,7 @@ from time import perf_counter, sleep
 from typing import Self
 
 import psutil
-import pyte
+from bittty import Board
 
 COLUMNS, ROWS = 140, 40
 DEADLINE_SECONDS = 30
@@ -27,8 +25,6 @@ _ANSWERS = {
     b"\x1b[6n": b"\x1b[1;1R",
     b"\x1b]11;?": b"\x1b]11;rgb:0000/0000/0000\x1b\\",
 }
-# Keyboard protocols, queries and device strings, which pyte would print as text or reject.
-_UNKNOWN_TO_PYTE = re.compile(r"\x1b\[[<=>][0-9;]*[a-zA-Z]|\x1b\[\?[0-9;]*(?:\$p|[mnu])|\x1b[P_].*?\x1b\\")
 
 Shown = str | Callable[[str], bool]
 
@@ -54,9 +50,7 @@ class Terminal:
         )
         os.close(slave)
         self.process = psutil.Process(self._child.pid)
-        self._screen = pyte.Screen(COLUMNS, ROWS)
-        self._stream = pyte.Stream(self._screen)
-        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._screen = Board(width=COLUMNS, height=ROWS)
         self._chunks: deque[tuple[float, bytes]] = deque()
         self._last_output = 0.0
         self._reader = threading.Thread(target=self._read, daemon=True)
@@ -99,11 +93,11 @@ class Terminal:
             self.settle(quiet, at_most=quiet * 5)
             while self._chunks:
                 arrived = self._emulate()
-                if _holds(shown, self._display()):
+                if _holds(shown, self._screen.capture_text()):
                     return arrived
             if not running:
                 break
-        raise NotShown(f"{shown!r} did not come on screen:\n{self._display()}")
+        raise NotShown(f"{shown!r} did not come on screen:\n{self._screen.capture_text()}")
 
     def skim_for(self, words: str) -> None:
         """Wait for words in the raw output. It is not emulated, which for a long run is most of the time."""
@@ -134,7 +128,7 @@ class Terminal:
     def text(self) -> str:
         while self._chunks:
             self._emulate()
-        return self._display()
+        return self._screen.capture_text()
 
     def family(self) -> list[psutil.Process]:
         with suppress(psutil.Error):
@@ -166,12 +160,8 @@ class Terminal:
 
     def _emulate(self) -> float:
         arrived, chunk = self._chunks.popleft()
-        self._stream.feed(_UNKNOWN_TO_PYTE.sub("", self._decode(chunk)))
+        self._screen.feed_host_data(chunk)
         return arrived
-
-    def _display(self) -> str:
-        rows = (self._screen.buffer[row] for row in range(ROWS))
-        return "\n".join("".join([row[column].data for column in range(COLUMNS)]).rstrip() for row in rows)
 
 
 def _holds(shown: Shown, text: str) -> bool:
