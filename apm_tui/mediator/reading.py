@@ -1,13 +1,14 @@
 """One way of looking at some work, with the reviewer's comments and marks laid over it."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from apm_tui.core.anchors import follow
+from apm_tui.core.anchors import Fate, follow
 from apm_tui.core.context import extent, widen
 from apm_tui.core.decision import Decision
 from apm_tui.core.diff import Diff, FileDiff
-from apm_tui.core.errors import Refusal
+from apm_tui.core.errors import Failure, Refusal
 from apm_tui.core.work import Comment, Part, Subject, Work
 from apm_tui.mediator.review import Pin, Reviews, file_of
 
@@ -81,18 +82,16 @@ def annotate(reviews: Reviews, subject: Subject, reading: Reading) -> Reading:
     files = {file.path: file for file in diff.files}
     pins: dict[str, list[Pin]] = {}
     for comment in comments:
-        file = file_of(comment, diff.files)
         if lens.step:
+            file = file_of(comment, diff.files)
             if file and not comment.sent and (pin := reviews.pin(comment, file)).fate == "untouched":
                 pins.setdefault(file.path, []).append(pin)
-            continue
-        if file is None:
-            whole = diff if lens == Lens() else reviews.works.diff(reading.work)
-            if home := reviews.home_of(comment, whole.files):
-                file = files.get(home.path) or _unchanged(home, lens)
-        shown = file or FileDiff(comment.path, comment.path, "modified", 0, 0, (), note=_UNDONE)
-        files.setdefault(shown.path, shown)
-        pins.setdefault(shown.path, []).append(reviews.pin(comment, file))
+        elif file := _home(reviews, reading, comment):
+            pins.setdefault(file.path, []).append(reviews.pin(comment, files.setdefault(file.path, file)))
+        else:
+            path = comment.path
+            files.setdefault(path, FileDiff(path, path, "modified", 0, 0, (), note=_UNDONE))
+            pins.setdefault(path, []).append(_homeless(reviews, reading.work, comment))
     files |= {path: _with_pins(reviews, files[path], own) for path, own in pins.items()}
     viewed = reviews.viewed(subject, diff.files, lens.commit)
     return reading._replace(comments=comments, files=list(files.values()), pins=pins, viewed=viewed)
@@ -129,13 +128,34 @@ def _diff(reviews: Reviews, reading: Reading) -> Diff:
     return reviews.works.diff(work, lens.ignore_space)
 
 
-def _unchanged(file: FileDiff, lens: Lens) -> FileDiff:
-    """A file of the work in which this lens sees no change."""
-    note = (
-        "Not changed"
-        + " since you bounced" * (lens.kind == "since")
-        + ", whitespace aside" * lens.ignore_space
-    )
+def _home(reviews: Reviews, reading: Reading, comment: Comment) -> FileDiff | None:
+    """A comment's file as it is now, whether or not this lens sees a change in it."""
+    work, lens = reading.work, reading.lens
+    if file_of(comment, reading.diff.files):
+        return reviews.home_of(comment, reading.diff.files)
+    whole = reading.diff if lens == Lens() else reviews.works.diff(work)
+    if file := reviews.home_of(comment, whole.files):
+        since, spaces = (
+            " since you bounced" * (lens.kind == "since"),
+            ", whitespace aside" * lens.ignore_space,
+        )
+        return file if lens == Lens() else _unchanged(file, f"Not changed{since}{spaces}")
+    # The agent undid its change to the file, which leaves the lines around that change standing.
+    with suppress(Failure):
+        if reading.bounce and reading.can_compare:
+            file = file_of(comment, reviews.works.since(work, reading.bounce.marks).files)
+    return _unchanged(file, _UNDONE) if file else None
+
+
+def _homeless(reviews: Reviews, work: Work, comment: Comment) -> Pin:
+    """For a file that has left the work, and that no diff shows."""
+    fate: Fate = "restored"
+    if comment.side == "new":
+        fate = "unknown" if work.remote or reviews.works.existing(work, [comment.path]) else "gone"
+    return Pin(comment, comment.side, comment.line, comment.end_line, fate)
+
+
+def _unchanged(file: FileDiff, note: str) -> FileDiff:
     status: Literal["deleted", "modified"] = "deleted" if file.status == "deleted" else "modified"
     return FileDiff(
         file.path, file.path, status, 0, 0, (), file.new_blob, file.new_blob, file.repository, note

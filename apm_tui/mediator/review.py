@@ -119,19 +119,17 @@ class Reviews:
             self._viewed(subject, commit).delete(file.path)
 
     def home_of(self, comment: Comment, whole: Sequence[FileDiff]) -> FileDiff | None:
-        """A comment's file in the whole diff, where a new file that was renamed later is just new."""
-        if file := file_of(comment, whole):
+        """A comment's file in the whole diff, where a rename may show only as a new file."""
+        file = file_of(comment, whole)
+        if file and (file.status != "deleted" or comment.side == "old"):
             return file
         was = set(self._blob_lines(comment.repository, comment.blob) or ()) - {""}
         added = [file for file in whole if file.status == "added"] if was else []
         shared = [len(was.intersection(shown_lines(file, "new"))) for file in added]
-        return added[shared.index(max(shared))] if 2 * max(shared, default=0) > len(was) else None
+        return added[shared.index(max(shared))] if 2 * max(shared, default=0) > len(was) else file
 
-    def pin(self, comment: Comment, file: FileDiff | None) -> Pin:
-        """Where a comment belongs in this file's diff. With no file, its change has been undone."""
-        if file is None:
-            fate: Fate = "gone" if comment.side == "new" else "restored"
-            return Pin(comment, comment.side, comment.line, comment.end_line, fate)
+    def pin(self, comment: Comment, file: FileDiff) -> Pin:
+        """Where a comment belongs in this file's diff."""
         own = self._follow(comment, file, comment.side)
         if comment.side == "new":
             if own.fate == "gone" and (was := self._follow(comment, file, "old")).fate == "untouched":

@@ -40,6 +40,38 @@ def test_a_line_is_followed_through_an_edit(after, lines, spot):
     assert follow(BEFORE, after, *lines) == spot
 
 
+FILLER = [f"setting_{number} = {number}" for number in range(8)]
+
+
+@pytest.mark.parametrize(
+    ("after", "spot"),
+    [
+        ([*FILLER, "class Basket:", *(f"    {text}" for text in BEFORE)], Spot(12, 13, "changed")),
+        ([*FILLER, *edited(4, "        result += round(price)")], Spot(11, 11, "changed")),
+        ([*FILLER, *BEFORE, *BEFORE], Spot(11, 12, "untouched")),
+        ([*(text.replace("    ", "\t") for text in BEFORE[2:]), *FILLER, *BEFORE[:2]], Spot(1, 2, "changed")),
+    ],
+    ids=["moved and indented", "moved and edited", "moved and copied", "its neighbours moved"],
+)
+def test_lines_that_are_still_there_are_never_gone(after, spot):
+    found = follow([*BEFORE, *FILLER], after, 3, 4)
+    assert found.fate == spot.fate
+    assert found.line <= spot.line <= spot.end_line <= found.end_line <= found.line + 1
+
+
+@given(st.permutations([f"step({number})" for number in range(9)]), st.integers(1, 9), st.integers(0, 2))
+def test_no_order_or_indentation_loses_a_line(order, line, depth):
+    after = ["  " * depth + text for text in order]
+    place = order.index(f"step({line - 1})") + 1
+    assert follow(sorted(order), after, line, line) == Spot(place, place, "changed" if depth else "untouched")
+
+
+def test_a_line_is_followed_through_a_large_file_that_was_indented_anew():
+    before = [f"value_{number} = {number}" for number in range(5000)]
+    after = [f"    {text}" for text in before[100:]]
+    assert follow(before, after, 3000, 3002) == Spot(2900, 2902, "changed")
+
+
 def test_a_deleted_line_is_not_mistaken_for_its_twin():
     before = ["def a():", "    raise NotImplementedError", "def b():", "    raise NotImplementedError"]
     after = ["def a():", "    return 1", "def b():", "    raise NotImplementedError"]

@@ -98,6 +98,48 @@ def test_after_an_amend_and_a_rebase_each_comment_says_what_became_of_its_line(p
     assert since.files[1].note == "Not changed since you bounced"
 
 
+def amend(project, files):
+    project.work("1.1", files, commit=False)
+    project.git("add", "-A", under=project.worktree("1.1"))
+    project.git("commit", "-q", "--amend", "--no-edit", under=project.worktree("1.1"))
+
+
+def test_a_range_that_an_amend_moves_and_indents_is_changed_in_both_views(project, start):
+    me = start()
+    me.comment("prices.py", 5, "Guard these", end=6)
+    me.bounce()
+    pair = "price_5 = 5\nprice_6 = 6\n"
+    amend(project, {"prices.py": PRICES.replace(pair, "") + "if on:\n    price_5 = 5\n    price_6 = 6\n"})
+    assert me.fates() == me.fates("since") == {"Guard these": ("new", 40, "changed")}
+
+
+def test_a_line_outlasts_the_undoing_of_the_change_beside_it(project, start):
+    me = start()
+    me.comment("shop.py", 1, "Name it better")
+    me.comment("shop.py", 2, "Not here")
+    me.bounce()
+    amend(project, {"shop.py": "def total(prices):\n    return 0\n"})
+    fates = {"Name it better": ("new", 1, "untouched"), "Not here": ("new", 2, "changed")}
+    assert me.fates() == me.fates("since") == fates
+    assert me.file("shop.py").note == "No longer part of this work"
+
+
+def test_a_draft_is_not_called_gone_when_its_file_only_left_the_work(project, start):
+    me = start()
+    me.comment("shop.py", 1, "Name it better")
+    amend(project, {"shop.py": "def total(prices):\n    return 0\n"})
+    assert me.fates() == {"Name it better": ("new", 1, "unknown")}
+
+
+def test_a_comment_follows_a_rename_that_git_takes_for_a_deletion(project, start):
+    me = start()
+    me.comment("shop.py", 2, "Round it")
+    me.bounce()
+    (project.worktree("1.1") / "shop.py").unlink()
+    amend(project, {"till.py": "def total(prices):\n    return sum(prices)\n" + "# more to come\n" * 20})
+    assert me.fates() == me.fates("since") == {"Round it": ("new", 2, "untouched")}
+
+
 def test_a_removed_line_that_comes_back_is_restored(project, start):
     me = start()
     me.comment("shop.py", 2, "Keep this", side="old")
