@@ -42,15 +42,8 @@ class Dispatcher:
         if proposal.target and proposal.route.chat == "forge":
             delivery = self._post(proposal)
         else:
-            delivery = self._hand_over(proposal.route, bool(proposal.target), copy, offer)
-        try:
-            if decisions:
-                self._decisions.record_delivery(decisions, delivery)
-            if proposal.comments and delivery.result != "failed":
-                self._mediator.reviews.mark_sent(proposal.parts[0].evidence.subject, proposal.comments)
-        except Refusal:
-            return _unrecorded(delivery)
-        return delivery
+            delivery = self._hand_over(proposal.route, bool(proposal.target), offer, copy=copy)
+        return self._journal(decisions, delivery, proposal)
 
     def say(self, command: Command, *, send: bool, offer: Callable[[str], None] | None = None) -> Delivery:
         """Hand over a command that belongs to no message."""
@@ -61,7 +54,7 @@ class Dispatcher:
             time.time(), "command", name, title=command.label, to=route.to, text=redact(route.text)
         )
         stored = self._decisions.record([decision], [last.id if last else 0])
-        return self._hand_over_and_record(stored, route, send, offer)
+        return self._journal(stored, self._hand_over(route, send, offer))
 
     def say_again(
         self, board: Board, step: NextStep, *, send: bool, offer: Callable[[str], None] | None = None
@@ -75,20 +68,24 @@ class Dispatcher:
         sharing = [one for one in latest.values() if (one.to, one.text) == (decision.to, decision.text)]
         if send:
             self._decisions.record_delivery(sharing, Delivery("unknown"))
-        return self._hand_over_and_record(sharing, step.route, send, offer)
+        return self._journal(sharing, self._hand_over(step.route, send, offer))
 
-    def _hand_over_and_record(
-        self, decisions: Sequence[Decision], route: Route, send: bool, offer: Callable[[str], None] | None
+    def _journal(
+        self, decisions: Sequence[Decision], delivery: Delivery, proposal: Proposal | None = None
     ) -> Delivery:
-        delivery = self._hand_over(route, send, True, offer)
+        """The text has left by now, so the user must hear of it even if the journal fails."""
         try:
-            self._decisions.record_delivery(decisions, delivery)
+            if decisions:
+                self._decisions.record_delivery(decisions, delivery)
+            if proposal and proposal.comments and delivery.result != "failed":
+                self._mediator.reviews.mark_sent(proposal.parts[0].evidence.subject, proposal.comments)
         except Refusal:
-            return _unrecorded(delivery)
+            note = "the journal could not record that, so it will say that it may have been sent"
+            return delivery._replace(detail="; ".join(filter(None, (delivery.detail, note))))
         return delivery
 
     def _hand_over(
-        self, route: Route, send: bool, copy: bool, offer: Callable[[str], None] | None
+        self, route: Route, send: bool, offer: Callable[[str], None] | None, *, copy: bool = True
     ) -> Delivery:
         if not route.text or not (send or copy):
             return Delivery("shown")
@@ -96,16 +93,8 @@ class Dispatcher:
 
     def _post(self, proposal: Proposal) -> Delivery:
         try:
-            return Delivery(
-                "posted",
-                self._adapter.post(proposal.parts[0].item.message, proposal.route),
-            )
+            return Delivery("posted", self._adapter.post(proposal.parts[0].item.message, proposal.route))
         except Refusal as refusal:
             return Delivery("failed", str(refusal))
         except Failure as failure:
             return Delivery("unknown", str(failure))
-
-
-def _unrecorded(delivery: Delivery) -> Delivery:
-    note = "the journal could not record that, so it will say that it may have been sent"
-    return delivery._replace(detail="; ".join(filter(None, (delivery.detail, note))))
