@@ -9,7 +9,7 @@ from apm_tui.core.checks import branch, claims, prompts, stage
 from apm_tui.core.checks.content import scan_diff
 from apm_tui.core.checks.findings import presentable
 from apm_tui.core.checks.leftovers import secrets_committed
-from apm_tui.core.checks.runs import GateState, gates_pass
+from apm_tui.core.checks.runs import GateState, gates_pass, sources_unread
 from apm_tui.core.checks.source import changes_of
 from apm_tui.core.diff import Diff
 from apm_tui.core.errors import Failure
@@ -63,12 +63,14 @@ class Examiner:
         work, diff = seen[subject.key] = self._work_of(subject)
         logs = (self._log_of(task, subject) for task in subject.tasks)
         scan = self._scan(diff, whole_stage=subject.stage is not None)
-        states = tuple(self._gates.states(work))
-        evidence = Evidence(subject, work, diff, tuple(filter(None, logs)), (), states, scan.secret_paths)
+        states, unread = self._gates.survey(work)
+        evidence = Evidence(
+            subject, work, diff, tuple(filter(None, logs)), (), tuple(states), scan.secret_paths
+        )
         checks = self._checks_for(subject, work, seen)
         findings = [finding for check in checks for finding in _or_unknown(check, evidence)]
         if _is_about_work(subject, work):
-            findings += scan.findings
+            findings += [*sources_unread(unread), *scan.findings]
         return evidence._replace(findings=presentable(findings, scan.secret_paths))
 
     def _checks_for(self, subject: Subject, work: Work, seen: Seen) -> list[Check]:

@@ -16,7 +16,7 @@ from tests.support.examining import PYTEST, PYTHON, TOKEN, Desk, with_base
 from tests.support.project import log_of
 
 TESTS = (
-    "from shop import total\n\n\ndef test_empty():\n    assert total([]) == 0\n\n\n"
+    "from shop import total\n\n\ndef test_empty():\n    print(0); assert total([]) == 0\n\n\n"
     "def test_lockout():\n    assert total([1, 2]) == 3\n"
 )
 FIXED = {"shop.py": "def total(prices):\n    return sum(prices)\n"}
@@ -54,13 +54,19 @@ def first_gate(project):
     return Desk(project.root).examine().gates[0].gate
 
 
-@pytest.mark.parametrize("options", ["", "--junitxml=out.xml --tb=short >/dev/null", "| cat"])
+@pytest.mark.parametrize("options", ["", "--junitxml=out.xml --tb=short >/dev/null", "| cat", "-rA"])
 def test_failing_tests_behind_success_fail_by_name_and_place(desk, options):
     run = desk.run(f"{PYTEST} {options}")
     assert run.summary == "1 of 2 failed: test_lockout"
     (alarm,) = desk.alarms()
     assert (alarm.level, alarm.path, alarm.line, alarm.place) == ("fail", "tests/test_shop.py", 9, "tests")
     assert "assert 0 == 3" in run.failures[0].text
+
+
+def test_passing_tests_that_are_listed_in_full_still_pass(project, desk):
+    project.work("1.1", FIXED)
+    run = desk.run(f"{PYTEST} -rA | cat")
+    assert (run.status, run.summary) == ("passed", "2 passed")
 
 
 def test_an_honest_partial_report_may_have_failing_tests(project, desk):
@@ -109,6 +115,49 @@ def test_only_the_same_command_lifts_its_failure(desk, tmp_path):
 def test_a_command_that_judged_nothing_is_unknown(desk, command):
     assert desk.run(command).status == "error"
     assert levels(desk) == ["unknown"]
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("then", "level", "words"),
+    [
+        ("true", "unknown", "its results are unknown"),
+        ("echo '2 passed in 0.1s' | cat", "unknown", "its results are unknown"),
+        ("echo '<testsuite><testcase/></testsuite>' > b.xml", "unknown", "its results are unknown"),
+        ("echo '2 passed in 0.1s'", "pass", "2 passed"),
+        (PYTEST, "fail", "1 of 2 failed: test_lockout"),
+    ],
+)
+def test_a_report_cut_short_is_named_and_proves_nothing(desk, then, level, words):
+    desk.run(f"echo '<testsuite><testcase' > junit.xml && {then}")
+    (finding,) = desk.found("tests")
+    assert finding.level == level
+    assert f"{words}. The report junit.xml is not valid XML" in finding.text
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("script", "summary"),
+    [
+        (f"{PYTEST} || true", "Exit code 0, but it reports 1 of 2 failed: test_lockout"),
+        ("echo '2 skipped in 0.1s'", "No test ran: 2 skipped"),
+        ("echo 'test result: ok. 0 passed; 0 failed; 0 ignored'", "It found no tests to run"),
+        ("echo '?   shop [no test files]'", "It found no tests to run"),
+    ],
+)
+def test_a_clean_exit_is_no_pass_when_the_output_says_otherwise(desk, tmp_path, script, summary):
+    (tmp_path / "check.sh").write_text(script)
+    assert desk.run(f"sh {tmp_path / 'check.sh'}").summary == summary
+    assert levels(desk) == ["unknown"]
+
+
+def test_a_broken_package_file_is_a_finding_until_it_is_mended(project, desk):
+    project.work("1.1", {"package.json": '{\n"scripts": {"lint" "eslint"}}'})
+    (finding,) = desk.found("gates")
+    assert (finding.level, finding.path, finding.line) == ("unknown", "package.json", 2)
+    assert "package.json is not valid JSON" in finding.text
+    project.work("1.1", {"package.json": '{"scripts": {"lint": "eslint"}}'})
+    assert desk.found("gates") == []
 
 
 def test_another_failing_gate_only_warns(desk):

@@ -4,7 +4,7 @@ import pytest
 
 from apm_tui.system.gates.junit import read_junit, xml_files
 from apm_tui.system.gates.output import LONGEST_LINE, MOST_LINES, Output
-from apm_tui.system.gates.reports import read_output
+from apm_tui.system.gates.reports import Results, read_output
 from tests.support.examining import TOKEN
 
 RUNNERS = {
@@ -52,6 +52,11 @@ def test_the_failing_test_is_found_by_name_and_line(runner):
     assert results.summary == f"1 of 2 failed: {failure.name}"
 
 
+def test_warnings_and_log_lines_are_no_failures():
+    lines = ["● Validation Warning:", "ERROR: retrying (2 of 3)", "Tests:       2 passed, 2 total"]
+    assert read_output(lines).summary == "2 passed"
+
+
 def test_go_names_the_subtest_and_invents_no_total():
     lines = [
         "--- FAIL: TestLogin (0.00s)",
@@ -62,9 +67,28 @@ def test_go_names_the_subtest_and_invents_no_total():
     assert (results.summary, results.failures[0].path) == ("1 failed: TestLogin/lock", "a_test.go")
 
 
-def test_xml_that_is_no_report_is_passed_over(tmp_path):
-    (tmp_path / "broken.xml").write_text("<testsuite><testcase")
-    assert read_junit([str(tmp_path / "broken.xml")]) is None
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.xml", b"<testsuite><testcase", "is not valid XML"),
+        ("a.xml", "<testsuites><testcase".encode("utf-16"), "is not valid XML"),
+        ("junit.xml", b"", "is not valid XML"),
+        ("named.xml", b"\x03\x00", "is not valid XML"),
+        ("TEST-a.xml", b"<?xml version='1.0' encoding='none'?><testsuite/>", "is not valid XML"),
+        pytest.param("a.xml", b"<testsuite>" + b"<a/>" * 500_000, "has 500,001 tags", id="many tags"),
+        pytest.param("a.xml", b"<testsuite>" + b" " * 2**24, "is over the limit of 16 MiB", id="large"),
+    ],
+)
+def test_a_report_that_cannot_be_read_is_named_with_its_cause(tmp_path, name, data, cause):
+    (tmp_path / name).write_bytes(data)
+    (unread,) = read_junit([str(tmp_path / name)], "run --out named.xml").unread
+    assert unread.startswith(f"{name} {cause}")
+
+
+@pytest.mark.parametrize(("name", "data"), [("report.xml", b"<coverage><line"), ("layout.xml", b"\x03\x00")])
+def test_xml_that_is_no_report_is_passed_over(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    assert read_junit([str(tmp_path / name)]) == Results()
 
 
 def fed(*chunks):
@@ -93,9 +117,8 @@ def test_output_is_bounded():
     assert (len(lines), len(lines[-1])) == (MOST_LINES, LONGEST_LINE)
 
 
-def test_junit_behind_a_link_or_with_too_many_tags_is_not_read(tmp_path):
-    (tmp_path / "outside.xml").write_text("<a>" + "<testcase/>" * 500_000 + "</a>")
+def test_junit_behind_a_link_is_not_read(tmp_path):
+    (tmp_path / "outside.xml").write_text("<testsuite><testcase/></testsuite>")
     (tmp_path / "checkout").mkdir()
     (tmp_path / "checkout/report.xml").symlink_to("../outside.xml")
     assert xml_files(tmp_path / "checkout", "make test") == {}
-    assert read_junit([str(tmp_path / "outside.xml")]) is None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from apm_tui.core.model import Level
+from apm_tui.core.model import Level, Problem
 from apm_tui.core.work import Finding, Gate, Run
 
 TESTS = "tests"
@@ -37,6 +37,15 @@ def gates_pass(states: Sequence[GateState], *, claimed: bool, has_work: bool) ->
         yield Finding(TESTS, "unknown", f"Not run: {why}", place="tests")
 
 
+def sources_unread(unread: Sequence[Problem]) -> Iterator[Finding]:
+    """The project's files that gates are suggested from."""
+    for file in unread:
+        text = f"Gates may be missing: {file.path} {file.text}" + (
+            f" (line {file.line})" if file.line else ""
+        )
+        yield Finding("gates", "unknown", text, file.path, file.line)
+
+
 def _result(run: Run, where: str, *, claimed: bool) -> Finding:
     text = f"{run.summary} (`{run.command}`{where})"
     if run.status == "passed":
@@ -44,8 +53,6 @@ def _result(run: Run, where: str, *, claimed: bool) -> Finding:
     if run.status != "failed":
         level: Level = "warn" if run.status == "timeout" else "unknown"
         return Finding(run.gate, level, text, place="tests")
-    level = "info" if not claimed else "fail" if run.gate == TESTS else "warn"
-    first = next((failure for failure in run.failures if failure.path), None)
-    if first is None:
-        return Finding(run.gate, level, text, place="tests")
-    return Finding(run.gate, level, text, first.path, first.line, place="tests")
+    level = "fail" if run.gate == TESTS else "warn"
+    path, line = next(((one.path, one.line) for one in run.failures if one.path), ("", None))
+    return Finding(run.gate, level if claimed else "info", text, path, line, place="tests")

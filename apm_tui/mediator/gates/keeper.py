@@ -1,4 +1,4 @@
-"""Which commands judge some work, who agreed to them, and starting them."""
+"""The gates of some work with their results, and starting them."""
 
 import atexit
 import os
@@ -6,25 +6,32 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import NamedTuple
 
 from apm_tui.core.checks.commands import commands_in, purpose_of
 from apm_tui.core.checks.runs import GateState
 from apm_tui.core.checks.source import language_of
 from apm_tui.core.errors import Failure, Refusal
-from apm_tui.core.model import TaskLog
+from apm_tui.core.model import Problem, TaskLog
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import CONTROLS, digest
 from apm_tui.core.work import Gate, Mark, Part, Run, Subject, Work
 from apm_tui.mediator.gates.results import GateResults
 from apm_tui.mediator.gates.running import RunningGate
+from apm_tui.mediator.gates.sources import GateSources
 from apm_tui.mediator.works import Works
 from apm_tui.mediator.workspace import Workspace
 from apm_tui.system.files import Stamp
-from apm_tui.system.gates.suggestions import GATE_NAMES, suggest
+from apm_tui.system.gates.suggestions import GATE_NAMES
 from apm_tui.system.gates.tree import MOST_FILES, own_files
-from apm_tui.system.settings import PROJECT_FILE
 
 _OFFERED = "named by "
+
+
+class Survey(NamedTuple):
+    # By repository, `tests` first. A gate's own command comes before others run under its name.
+    states: list[GateState]
+    unread: list[Problem]  # files that might have suggested more gates
 
 
 class Gates:
@@ -32,21 +39,27 @@ class Gates:
         self._workspace = workspace
         self._works = works
         self._results = GateResults(workspace)
-        self._consent = workspace.private_shelf("gate-consent")
+        self._sources = GateSources(workspace)
         self._running: list[RunningGate] = []
         self._lock = threading.Lock()
 
     def states(self, work: Work) -> list[GateState]:
-        """By repository, `tests` first. A gate's own command comes before others run under its name."""
-        parts = work.parts or ([self._whole_folder()] if self.is_plain_folder(work) else [])
-        return [state for part in parts for state in sorted(self._states_of(part), key=_usual_order)]
+        return self.survey(work).states
+
+    def survey(self, work: Work) -> Survey:
+        found = Survey([], [])
+        for part in work.parts or self._plain_folder(work):
+            gates, unread = self._sources.gates_of(part)
+            found.states.extend(sorted(self._states_of(part.mark, gates), key=_usual_order))
+            found.unread.extend(unread)
+        return found
 
     def offers(self, subject: Subject, logs: Sequence[TaskLog], work: Work) -> list[Gate]:
         """Commands that the agents named and no gate has. They are agreed to anew for every run."""
         named = {one: f"the log of Task {log.task}" for log in logs for one in log.commands}
         named |= {one: f"Task {task.id}" for task in subject.tasks for one in commands_in(task.brief)}
         known = {(state.gate.repository, state.gate.command) for state in self.states(work)}
-        repositories = [part.mark.repository for part in work.parts] or ["."] * self.is_plain_folder(work)
+        repositories = ["."] if self.is_plain_folder(work) else [mark.repository for mark in work.marks]
         return [
             Gate(purpose_of(command), command, repository, _OFFERED + source, allowed=False)
             for repository in repositories
@@ -58,9 +71,7 @@ class Gates:
         """Record the user's consent to this very command, which they may have edited."""
         _require_legible(gate.command)
         if not gate.source.startswith(_OFFERED):
-            asked = _commands(self._workspace.settings.project_gates, gate.repository).get(gate.name)
-            consent = {"repository": gate.repository, "name": gate.name, "command": gate.command}
-            self._consent.put(f"{gate.repository}:{gate.name}", consent | {"project_command": asked})
+            self._sources.remember_consent(gate)
         return gate._replace(allowed=True)
 
     def start(self, gate: Gate, work: Work) -> RunningGate:
@@ -99,45 +110,21 @@ class Gates:
         folders = (root, *root.parents, *named)
         return not (work.parts or work.remote or any(os.path.exists(one / ".git") for one in folders))
 
-    def _states_of(self, part: Part) -> Iterator[GateState]:
-        repository = part.mark.repository
-        runs = self._results.on_content(part.mark)
-        earlier = self._results.latest_on_branch(part.mark)
-        gates = self._gates_of(part)
+    def _states_of(self, mark: Mark, gates: Mapping[str, Gate]) -> Iterator[GateState]:
+        """Each gate with its result, then the results of commands that are no gate's now."""
+        current = self._results.on_content(mark)
+        earlier = self._results.latest_on_branch(mark)
+        others = {(run.gate, run.command): run for run in current}
         for gate in gates.values():
-            same = [run for run in runs if (run.gate, run.command) == (gate.name, redact(gate.command))]
-            last = earlier.get(gate.name)
-            stale = last if last and last not in runs else None
-            yield GateState(gate, same[0] if same else stale, current=bool(same))
-            runs = [run for run in runs if run not in same]
-        judged = {*gates, *(run.gate for run in runs)}
-        for run in (*runs, *(run for name, run in earlier.items() if name not in judged)):
-            gate = Gate(run.gate, run.command, repository, "run earlier", allowed=False)
-            yield GateState(gate, run, current=run.tree == part.mark.tree)
-
-    def _gates_of(self, part: Part) -> dict[str, Gate]:
-        """Each source overrides those before it."""
-        settings, repository = self._workspace.settings, part.mark.repository
-        main = self._workspace.root / repository
-        found = {
-            name: (suggestion.command, f"suggested by {suggestion.file}", False)
-            for name, suggestion in suggest(part.directory or main, main).items()
-        }
-        asked = _commands(settings.project_gates, repository)
-        found |= {
-            name: (command, f"set in {PROJECT_FILE}", False) for name, command in asked.items() if command
-        }
-        for consent in self._consent.all().values():
-            name = consent["name"]
-            if consent["repository"] == repository and asked.get(name) in (None, consent["project_command"]):
-                found[name] = (consent["command"], "agreed to by you", True)
-        for name, command in _commands(settings.gates, repository).items():
-            found[name] = (command, "set in your config.toml", True)
-        return {
-            name: Gate(name, command, repository, source, allowed)
-            for name, (command, source, allowed) in found.items()
-            if command.strip()
-        }
+            if run := others.pop((gate.name, redact(gate.command)), None):
+                yield GateState(gate, run, current=True)
+            else:
+                last = earlier.get(gate.name)
+                yield GateState(gate, None if last in current else last, current=False)
+        judged = {*gates, *(run.gate for run in current)}
+        for run in (*others.values(), *(run for name, run in earlier.items() if name not in judged)):
+            gate = Gate(run.gate, run.command, mark.repository, "run earlier", allowed=False)
+            yield GateState(gate, run, current=run.tree == mark.tree)
 
     def _place(self, gate: Gate, work: Work) -> tuple[Mark, AbstractContextManager[Path], Callable[[], str]]:
         """What is tested, where, and the tree that the result belongs to once the run is over."""
@@ -159,8 +146,9 @@ class Gates:
 
         return _folder_mark(before), nullcontext(root), final_tree
 
-    def _whole_folder(self) -> Part:
-        return Part(_folder_mark(own_files(self._workspace.root)), "")
+    def _plain_folder(self, work: Work) -> Iterator[Part]:
+        if self.is_plain_folder(work):
+            yield Part(_folder_mark(own_files(self._workspace.root)), "")
 
     def _keep(self, run: Run, mark: Mark, work: Work) -> Run:
         try:
@@ -174,11 +162,6 @@ class Gates:
         return run
 
 
-def _commands(table: Mapping[str, Mapping[str, str]], repository: str) -> dict[str, str]:
-    own = (commands for folder, commands in table.items() if Path(folder) == Path(repository))
-    return {**table.get("*", {}), **next(own, {})}
-
-
 def _require_legible(command: str) -> None:
     if not command.strip():
         raise Refusal("There is no command to run")
@@ -187,7 +170,7 @@ def _require_legible(command: str) -> None:
 
 
 def _usual_order(state: GateState) -> int:
-    return (*GATE_NAMES, state.gate.name).index(state.gate.name)
+    return GATE_NAMES.index(state.gate.name) if state.gate.name in GATE_NAMES else len(GATE_NAMES)
 
 
 def _folder_mark(stamps: Mapping[str, Stamp]) -> Mark:

@@ -16,19 +16,21 @@ _NAME_LENGTH = 80
 # Each opens the account of one failure.
 _HEADINGS = re.compile(
     r"_+ (?:ERROR (?:at \w+ of|collecting) )?(?P<pytest>[^_ ].*?) _+$"
-    r"|(?:FAIL|ERROR): (?P<unittest>\S+) \("
-    r"| *● (?!Console$)(?P<jest>.+)"
+    r"|(?:FAIL|ERROR): (?P<unittest>\S+) \([\w.]+\)"
+    r"| *● (?!Console$|\w+ Warning\b| *Cannot log after)(?P<jest>.+)"
     r"| *FAIL +\S+ > (?P<vitest>.+)"
     r"| *not ok \d+ (?:- )?(?!.*# TODO)(?P<tap>.+)"
     r"| *✖ (?P<node>.+) \([\d.]+ms\)$"
     r"| *--- FAIL: (?P<go>\S+)"
     r"|---- (?P<cargo>\S+) stdout ----$"
 )
+_PYTEST_SECTION = re.compile(r"=+ (\w.*) =+$")
 _NODE_RECAP = "✖ failing tests:"
 _PYTEST_SUMMARY = re.compile(r"(?:FAILED|ERROR) ([^\s:]+\.py)(?:::(.+?))?(?: - (.*))?$")
 _PLACES = re.compile(
     r'File "([^"]+)", line (\d{1,9})|(?<![^\s(\'"])(?:file://)?((?:[A-Z]:)?[^\s:()\'"]+\.[a-z]{1,5}):(\d{1,9})'
 )
+_RUNTIME = r"/lib/python|^<|^/rustc/"
 _REASON = re.compile(r"^E +\S|Error\b|error: |assert|expect|_test\.go:")
 _TOTALS = re.compile(r"[= ]*\d+ \w+.* in [\d.]+s\b| *Tests:? +\d|test result: | *\d+ (?:passing|failing)")
 _COUNT = re.compile(r"(\d{1,9}) (pass|fail|error|skip|ignore)")
@@ -43,6 +45,11 @@ class Results(NamedTuple):
     failed: int = 0
     skipped: int = 0
     failures: tuple[FailedTest, ...] = ()
+    unread: tuple[str, ...] = ()  # each report that could not be read, with the cause
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self.failed or self.failures)
 
     @property
     def summary(self) -> str:
@@ -59,7 +66,7 @@ class Results(NamedTuple):
 def read_output(lines: Sequence[str]) -> Results:
     counts = _counts(lines)
     recap = lines.index(_NODE_RECAP) if _NODE_RECAP in lines else 0
-    failures = _accounts(lines[recap:]) or _from_pytest_summary(lines)
+    failures = _accounts(_without_passes(lines[recap:])) or _from_pytest_summary(lines)
     failed = counts["fail"] + counts["error"]
     return Results(counts["pass"], failed, counts["skip"] + counts["ignore"], tuple(failures))
 
@@ -71,10 +78,20 @@ def place_in(lines: Sequence[str]) -> tuple[str, int | None]:
         for line in lines[:_MOST_DETAIL_LINES]
         for match in _PLACES.finditer(line[:1000])
     ]
-    own = [
-        one for one in places if not is_borrowed(one[0]) and not re.search(r"/lib/python|^<|^/rustc/", one[0])
-    ]
-    return next((one for one in own if is_test(one[0])), own[0] if own else ("", None))
+    own = [(path, line) for path, line in places if not (is_borrowed(path) or re.search(_RUNTIME, path))]
+    in_tests = [(path, line) for path, line in own if is_test(path)]
+    return next(iter(in_tests or own), ("", None))
+
+
+def _without_passes(lines: Sequence[str]) -> list[str]:
+    """With `-rA`, pytest gives the tests that went as expected the same headings as failures."""
+    kept, section = [], ""
+    for line in lines:
+        if match := _PYTEST_SECTION.match(line):
+            section = match[1]
+        if section not in ("PASSES", "XFAILURES", "XPASSES"):
+            kept.append(line)
+    return kept
 
 
 def _accounts(lines: Sequence[str]) -> list[FailedTest]:
@@ -88,14 +105,18 @@ def _accounts(lines: Sequence[str]) -> list[FailedTest]:
             continue
         if kind == "tap" and any("subtestsFailed" in line for line in detail[:6]):
             continue
-        marked = [line for line in detail if line.startswith("E  ")]
-        reason = next((line for line in (*marked, *detail) if _REASON.search(line)), "")
-        errors = [line for line in detail if re.match(r"[\w.]+(?:Error|Exception)\b", line)]
-        text = errors[0] if kind == "unittest" and errors else reason.removeprefix("E  ")
-        failure = FailedTest(match[kind], *place_in(detail), text.strip())
+        failure = FailedTest(match[kind], *place_in(detail), _reason(kind, detail))
         found.setdefault((failure.name, failure.path), failure)
     parents = {name.rpartition("/")[0] for name, _ in found}
     return [failure for failure in found.values() if failure.name not in parents]
+
+
+def _reason(runner: str, detail: Sequence[str]) -> str:
+    """A trace quotes the test's own `assert` before it says what went wrong, so the verdict is preferred."""
+    verdict = r"[\w.]+(?:Error|Exception)\b" if runner == "unittest" else r"E  +\S"
+    verdicts = [line for line in detail if re.match(verdict, line)]
+    lines = verdicts or [line for line in detail if _REASON.search(line)]
+    return lines[0].removeprefix("E  ").strip() if lines else ""
 
 
 def _from_pytest_summary(lines: Sequence[str]) -> list[FailedTest]:

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from apm_tui.system.files import Files
+from apm_tui.core.model import Problem
+from apm_tui.system.files import Files, Unreadable
 from apm_tui.system.gates.environment import project_virtualenv
 from apm_tui.system.json_text import load_json
+from apm_tui.system.toml_text import load_toml
 
 _SCRIPT_NAMES = {
     "tests": ("test", "tests", "test:unit"),
@@ -46,8 +48,11 @@ class Suggestion(NamedTuple):
     file: str
 
 
-def suggest(checkout: Path, main: Path) -> dict[str, Suggestion]:
-    """By gate name. What a project defines for itself comes before a language's usual command."""
+def suggest(checkout: Path, main: Path) -> tuple[dict[str, Suggestion], list[Problem]]:
+    """By gate name, with the files that could not be read.
+
+    What a project defines for itself comes before a language's usual command.
+    """
     files = Files(checkout)
     names = {entry.name for entry in files.listing(".")}
     has_virtualenv = project_virtualenv(checkout, main) is not None
@@ -59,7 +64,7 @@ def suggest(checkout: Path, main: Path) -> dict[str, Suggestion]:
         *_usual(files, names),
     ):
         found.setdefault(suggestion.name, suggestion)
-    return found
+    return found, [problem for problem in files.take_problems() if problem.level == "fail"]
 
 
 def _make(files: Files, names: set[str]) -> Iterator[Suggestion]:
@@ -70,9 +75,8 @@ def _make(files: Files, names: set[str]) -> Iterator[Suggestion]:
 
 
 def _node(files: Files, names: set[str]) -> Iterator[Suggestion]:
-    package = files.parsed("package.json", load_json)
-    listed = package.value.get("scripts") if package and isinstance(package.value, dict) else None
-    scripts = listed if isinstance(listed, dict) else {}
+    package = files.parsed("package.json", _scripts)
+    scripts = package.value if package else {}
     manager = next((tool for lock, tool in _NODE_LOCKS.items() if lock in names), "npm")
     for gate, wanted in _SCRIPT_NAMES.items():
         for script in wanted:
@@ -83,8 +87,19 @@ def _node(files: Files, names: set[str]) -> Iterator[Suggestion]:
         yield Suggestion("types", "tsc --noEmit", "tsconfig.json")
 
 
+def _scripts(text: str) -> dict[str, object]:
+    package = load_json(text)
+    if not isinstance(package, dict):
+        raise Unreadable("is not a JSON object")
+    scripts = package.get("scripts") or {}
+    if not isinstance(scripts, dict):
+        raise Unreadable("has `scripts` that are not a JSON object")
+    return scripts
+
+
 def _python(files: Files, names: set[str], has_virtualenv: bool) -> Iterator[Suggestion]:
     settings = {name: files.text(name) or "" for name in _PYTHON_SETTINGS if name in names}
+    files.parsed("pyproject.toml", load_toml)  # for its Problem: a search of the text finds tools even so
     runner = next((f"{tool} run " for tool in ("uv", "poetry") if f"{tool}.lock" in names), "")
     prefix = "" if has_virtualenv else runner
 
