@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import wraps
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -11,12 +11,11 @@ from apm_tui.adapters.base import Adapter
 from apm_tui.adapters.registry import open_adapter
 from apm_tui.core.board import Board, Record, Signs, writing_of
 from apm_tui.core.closures import closure_id
-from apm_tui.core.model import Message, Problem, Snapshot
+from apm_tui.core.model import Problem, Snapshot
 from apm_tui.core.verdicts import standing_approval
 from apm_tui.mediator.workspace import Workspace
 from apm_tui.system.folders import OUR_FOLDER
 from apm_tui.system.journal.versions import Versions
-from apm_tui.system.together import together
 
 if TYPE_CHECKING:
     from apm_tui.mediator.courier import Courier
@@ -97,18 +96,16 @@ class Mediator:
             for message, state, *_ in items
             if message.kind == "task" and state != "stale" and not message.working
         ]
-
-        def sign_of(prompt: Message) -> str:
-            known = self._signs.working.get(writing_of(prompt))
-            return known or self.works.sign_of_work(board.subject(prompt.id), prompt.modified)
-
+        working = {key: sign for key in map(writing_of, prompts) if (sign := self._signs.working.get(key))}
+        if unknown := [prompt for prompt in prompts if writing_of(prompt) not in working]:
+            found = self.works.signs_of_work([(board.subject(one.id), one.modified) for one in unknown])
+            working |= {writing_of(one): sign for one, sign in zip(unknown, found, strict=True) if sign}
         changed = (
             approval.id
             for report, approval in approved
             if self.works.changed_since(board.subject(report.id), approval.marks)
         )
-        found = zip(prompts, together([partial(sign_of, prompt) for prompt in prompts]), strict=True)
-        signs = Signs(frozenset(changed), {writing_of(prompt): sign for prompt, sign in found if sign})
+        signs = Signs(frozenset(changed), working)
         differs, self._signs = signs != self._signs, signs
         return differs
 

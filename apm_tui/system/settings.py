@@ -35,10 +35,11 @@ class Settings(NamedTuple):
     problems: tuple[Problem, ...] = ()
 
 
-class _Rule(NamedTuple):
-    accepts: Callable[[Any], bool]
-    expected: str
-    inside: "_Rule | None" = None  # for each value of a table
+class _Rule:
+    def __init__(self, accepts: Callable[[Any], bool], expected: str, inside: "_Rule | None" = None) -> None:
+        self.accepts = accepts
+        self.expected = expected
+        self.inside = inside  # for each value of a table
 
 
 def _one_of(*choices: str) -> _Rule:

@@ -86,7 +86,7 @@ def test_git_is_not_asked_again_about_a_sign_that_it_gave(project, mediator, mon
     project.work("1.1", {"more.py": "x = 1\n"}, commit=False)
     assert mediator.load_fully().item(PROMPT).state == "working"
     with monkeypatch.context() as patch:
-        patch.setattr(mediator.works, "sign_of_work", fail)
+        patch.setattr(mediator.works, "signs_of_work", fail)
         assert not mediator.ask_git(mediator.load())
     project.dispatch("1.1", "Once more.")
     assert mediator.load_fully().item(PROMPT).state == "pending"

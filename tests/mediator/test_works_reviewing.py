@@ -142,13 +142,13 @@ def test_a_git_without_merge_tree_leaves_conflicts_unknown_and_since_usable(scen
 def test_signs_of_work(scene):
     folder = scene.begin()
     prompt = time.time() - 60
-    assert scene.works.sign_of_work(scene.subject(), prompt) == ""
+    assert scene.works.signs_of_work([(scene.subject(), prompt)]) == [""]
     write(folder, {"a.py": "a\n"})
-    assert scene.works.sign_of_work(scene.subject(), prompt) == "1 file edited since the prompt"
+    assert scene.works.signs_of_work([(scene.subject(), prompt)]) == ["1 file edited since the prompt"]
     commit(folder, {})
-    assert scene.works.sign_of_work(scene.subject(), prompt) == "1 commit since the prompt"
+    assert scene.works.signs_of_work([(scene.subject(), prompt)]) == ["1 commit since the prompt"]
     follow_up = (scene.root / ".git/refs/heads/feat/1.1").stat().st_mtime + 0.05
-    assert scene.works.sign_of_work(scene.subject(), follow_up) == ""
+    assert scene.works.signs_of_work([(scene.subject(), follow_up)]) == [""]
 
 
 def test_a_gate_gets_the_located_tree_though_the_directory_moved_on(scene):

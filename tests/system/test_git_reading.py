@@ -24,7 +24,7 @@ def read_everything(scene):
     scene.works.keep(scene.subject(), work)
     scene.works.conflicts(work)
     scene.works.since(work, work.marks)
-    scene.works.sign_of_work(scene.subject(), 0)
+    scene.works.signs_of_work([(scene.subject(), 0)])
     scene.locate("stage/1")
     with scene.works.checkout(work.parts[0]._replace(directory=None)):
         return scene.diff()

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from apm_tui.core.checks.products import made_by_run
 from apm_tui.core.errors import Failure
 from apm_tui.core.secrets import find_secrets, is_secret_file, redact
 from apm_tui.mediator.workspace import Workspace
@@ -125,6 +124,8 @@ def _changed_during(run: _Run, store: Store, branch: Branch, tree: str) -> dict[
 
 
 def _its_own(run: _Run, branch: Branch, changes: dict[str, Change]) -> set[str]:
+    from apm_tui.core.checks.products import made_by_run
+
     earlier = {
         path for path, entry in run["left"].items() if path in changes and changes[path].new == tuple(entry)
     }

@@ -6,7 +6,7 @@ The git modules are imported where they are used: most runs of `status` need non
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from apm_tui.mediator.works.records import Records, references
 from apm_tui.mediator.works.signs import Watched, counterpart, differs, sign_since
 from apm_tui.mediator.works.stores import Stores
 from apm_tui.mediator.workspace import Workspace
+from apm_tui.system.together import ahead, together
 
 if TYPE_CHECKING:
     from apm_tui.mediator.works.finder import Finder
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from apm_tui.mediator.works.site import Site
     from apm_tui.system.git.diffs import Comparison
     from apm_tui.system.git.repository import Branch
+
+_READ_ERRORS = (Failure, OSError, ValueError)
 
 
 class Works:
@@ -50,7 +53,7 @@ class Works:
             self._watched.put(
                 subject.key, [(self._stores.named(part.mark.repository), part) for part in parts]
             )
-        except (Failure, OSError, ValueError) as error:
+        except _READ_ERRORS as error:
             return Work(missing=str(error))
         return work._replace(parts=tuple(parts))
 
@@ -59,7 +62,7 @@ class Works:
             from apm_tui.core.patch import parse_patch
 
             return parse_patch(self._workspace.adapter.patch(work.remote))
-        return _together(
+        return _joined(
             [
                 self._diff(part.mark.repository, part.mark.base, _end(part), ignore_space)
                 for part in work.parts
@@ -97,7 +100,7 @@ class Works:
                 stage = now.branch == part.base_branch
                 before = then.tree if stage else replay(store, then.base, then.tree, now.base)
             diffs.append(self._diff(now.repository, before, now.tree, ignore_space))
-        return _together(diffs)
+        return _joined(diffs)
 
     def file_lines(self, repository: str, blob: str) -> list[str] | None:
         from apm_tui.system.git.diffs import file_lines
@@ -165,17 +168,23 @@ class Works:
             sites = self._sites()
             parts = self._find(subject, sites).parts
             return any(differs(sites[part.mark.repository], part, marks, self._content_of) for part in parts)
-        except (Failure, OSError, ValueError):
+        except _READ_ERRORS:
             return False
 
-    def sign_of_work(self, subject: Subject, since: float) -> str:
-        """Words for commits or edits on the Task's own branch after that time; empty if there are none."""
-        try:
-            sites = self._sites() if references(subject) else {}
-            parts = self._finder(subject).on_branches([*sites.values()]) if sites else []
-        except (Failure, OSError, ValueError):
+    def signs_of_work(self, prompts: Sequence[tuple[Subject, float]]) -> list[str]:
+        """For each, words for commits or edits on its own branch after that time; empty if there are none."""
+        sites: dict[str, Site] = {}
+        with suppress(*_READ_ERRORS):
+            sites = self._sites() if any(references(subject) for subject, _ in prompts) else {}
+
+        def sign(subject: Subject, since: float) -> str:
+            with suppress(*_READ_ERRORS):
+                if sites and references(subject):
+                    parts = self._finder(subject).on_branches([*sites.values()])
+                    return sign_since([(sites[part.mark.repository].repo, part) for part in parts], since)
             return ""
-        return sign_since([(sites[part.mark.repository].repo, part) for part in parts], since)
+
+        return together([partial(sign, *prompt) for prompt in prompts])
 
     @contextmanager
     def checkout(self, part: Part, command: str = "") -> Iterator[Path]:
@@ -250,9 +259,10 @@ class Works:
         return sites
 
     def _site(self, repository: str) -> "Site":
+        branches = ahead(self._stores.repository(repository).branches)
         from apm_tui.mediator.works.site import Site
 
-        return Site(self._stores.named(repository), self._workspace.snapshot)
+        return Site(self._stores.named(repository), branches(), self._workspace.snapshot)
 
     def _content_of(self, part: Part) -> str:
         return part.mark.content or self._content(part.mark.repository, part.mark.base, _end(part))
@@ -281,7 +291,7 @@ def _end(part: Part) -> str:
     return part.until or part.mark.tree
 
 
-def _together(diffs: Sequence[Diff]) -> Diff:
+def _joined(diffs: Sequence[Diff]) -> Diff:
     return Diff(tuple(file for diff in diffs for file in diff.files), "".join(diff.patch for diff in diffs))
 
 

@@ -29,10 +29,10 @@ class Landing(NamedTuple):
 
 
 class Site:
-    def __init__(self, store: Store, snapshot: Snapshot) -> None:
+    def __init__(self, store: Store, branches: dict[str, Branch], snapshot: Snapshot) -> None:
         self.store = store
         self.repo = store.repo
-        self.branches = self.repo.branches()
+        self.branches = branches
         self.base = self._base(snapshot.repositories)
 
     def branch(self, name: str) -> Branch | None:

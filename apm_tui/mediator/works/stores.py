@@ -28,14 +28,17 @@ class Stores:
         named = [repository.name for repository in self._workspace.snapshot.repositories]
         return find_repositories(self._workspace.root, named)
 
+    def repository(self, name: str) -> Repo:
+        if repo := next((repo for repo in self.repositories() if repo.name == name), None):
+            return repo
+        raise Failure(f"There is no git repository at {name}")
+
     def named(self, name: str) -> "Store":
         from tempfile import TemporaryDirectory
 
         from apm_tui.system.git.store import Store
 
-        repo = next((repo for repo in self.repositories() if repo.name == name), None)
-        if not repo:
-            raise Failure(f"There is no git repository at {name}")
+        repo = self.repository(name)
         try:
             with self._lock:
                 if not (self._folder and Path(self._folder.name).is_dir()):
