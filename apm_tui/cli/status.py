@@ -81,8 +81,8 @@ def as_line(board: Board) -> str:
         # A status bar or a prompt would expand `#(`, `%` or `$(` in a name from a file.
         name = re.sub(r"[^\w .…-]", "", wording.short_stage_name(board.snapshot, stage))
         parts.append("{} {}/{}".format(name, *board.progress(stage.id)))
-    if unreadable := sum(problem.level == "fail" for problem in board.problems):
-        parts.append(plural(unreadable, "problem"))
+    if board.unreadable:
+        parts.append(plural(len(board.unreadable), "problem"))
     return " · ".join(parts)
 
 

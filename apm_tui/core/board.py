@@ -71,12 +71,16 @@ class Board:
     def pending(self) -> list[Item]:
         return [item for item in self.items if item.state == "pending"]
 
+    @property
+    def unreadable(self) -> list[Problem]:
+        """With any of these, the Board may lack something."""
+        return [problem for problem in self.problems if problem.level == "fail"]
+
     @cached_property
     def _counts(self) -> tuple[Counter[str], Counter[str]]:
         tasks = self.snapshot.tasks
-        return Counter(task.stage for task in tasks if task.status == "done"), Counter(
-            task.stage for task in tasks
-        )
+        done = Counter(task.stage for task in tasks if task.status == "done")
+        return done, Counter(task.stage for task in tasks)
 
     @cached_property
     def _by_id(self) -> dict[str, Item]:

@@ -79,7 +79,7 @@ def _state(app: "Dashboard", width: int) -> list[Span]:
     board, snapshot = app.board, app.board.snapshot
     state: list[Span] = []
     if faults := [problem for problem in board.problems if problem.level != "info"]:
-        glyph, role = marks.LEVEL["fail" if any(problem.level == "fail" for problem in faults) else "warn"]
+        glyph, role = marks.LEVEL["fail" if board.unreadable else "warn"]
         state.append((f" {glyph}{len(faults)}", role))
     if stage := board.current_stage():
         done, total = board.progress(stage.id)

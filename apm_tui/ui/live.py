@@ -229,5 +229,5 @@ def _only_lost(before: Board, after: Board) -> bool:
 
 def _health(board: Board) -> tuple[int, ...]:
     tasks = board.snapshot.tasks
-    unreadable = sum(problem.level == "fail" for problem in board.problems)
+    unreadable = len(board.unreadable)
     return sum(task.in_plan for task in tasks), sum(task.status != "planned" for task in tasks), -unreadable

@@ -101,7 +101,7 @@ class GraphView(View):
 
     def _why_empty(self) -> list[Row]:
         board = self.shell.board
-        unread = [problem for problem in board.problems if problem.level == "fail"]
+        unread = board.unreadable
         rows: list[Row] = [[("There are no Tasks to draw.", "bold")], []]
         if not unread:
             return [

@@ -118,10 +118,9 @@ class InboxView(EvidenceHost):
             for one in live.edited
         ]
         waiting += [self._agent(slug) for slug in live.asking]
-        unread = any(problem.level == "fail" for problem in board.problems)
         calm = (
             [("? ", "special"), ("Not all could be read", "")]
-            if unread
+            if board.unreadable
             else [("✓ ", "good"), ("Nothing waits for you", "")]
         )
         yield from waiting or [Entry("overview", "empty", calm)]
