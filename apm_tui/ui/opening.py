@@ -14,13 +14,14 @@ from apm_tui.ui.window import Size
 if TYPE_CHECKING:
     from textual.driver import Driver
 
-_ENTER, _HIDE_CURSOR = "\x1b[?1049h", "\x1b[?25l"
-_LEAVE = "\x1b[?1049l\x1b[?25h"
+_ALTERNATE_SCREEN = "\x1b[?1049h"
+_ENTER = f"{_ALTERNATE_SCREEN}\x1b[?25l\x1b[?7l"  # with no cursor, and no wrapping
+_LEAVE = "\x1b[?7h\x1b[?1049l\x1b[?25h"
 
 
 def run(mediator: Mediator, *, scripted: bool) -> int:
     """The exit code."""
-    console = Console(file=sys.__stderr__, force_terminal=True)
+    console = Console(file=sys.__stderr__, force_terminal=True, legacy_windows=False)
     dashboard = Dashboard(mediator, Size(*console.size), console.color_system, scripted=scripted)
     if sys.platform == "win32":
         return _run_textual(dashboard, None)
@@ -59,7 +60,7 @@ class _EarlyScreen:
             with self._console.capture() as row:
                 self._console.print(Segments(line), crop=False)
             rows.append(f"\x1b[{y}H{row.get()}")
-        self._write(_ENTER + _HIDE_CURSOR + "".join(rows))
+        self._write(_ENTER + "".join(rows))
 
     def driver(self) -> "type[Driver]":
         from textual.drivers.linux_driver import LinuxDriver
@@ -74,7 +75,7 @@ class _EarlyScreen:
 
             def write(self, data: str) -> None:
                 # Entering the alternate screen again would blank it for a moment.
-                if not (early._modes and data == _ENTER):
+                if not (early._modes and data == _ALTERNATE_SCREEN):
                     super().write(data)
 
         return TakingOver
