@@ -13,13 +13,13 @@ from textual.app import App, ComposeResult
 from textual.driver import Driver
 from textual.filter import LineFilter, NoColor
 from textual.geometry import Region
-from textual.strip import Strip
+from textual.strip import Strip as TextualStrip
 from textual.widget import Widget
 
 from apm_tui.system.folders import shipped
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.inputs import Typed
-from apm_tui.ui.kit.line import Line
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.theme import theme_for
 from apm_tui.ui.window import Size
 
@@ -38,19 +38,19 @@ class Canvas(Widget):
         super().__init__(id="canvas")
         self.auto_links = False
         self._dashboard = dashboard
-        self._lines: Sequence[Line] = dashboard.window.lines
+        self._lines: Sequence[Strip] = dashboard.window.lines
 
-    def show(self, lines: Sequence[Line]) -> None:
+    def show(self, lines: Sequence[Strip]) -> None:
         before, self._lines = self._lines, lines
         if len(before) != len(lines):
             self.refresh()
         elif changed := [y for y, line in enumerate(lines) if line != before[y]]:
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
-    def render_lines(self, crop: Region) -> list[Strip]:
+    def render_lines(self, crop: Region) -> list[TextualStrip]:
         """The lines are whole already, so Textual's pass for borders, padding and tints is skipped."""
-        lines = (self._lines[y] if y < len(self._lines) else Line() for y in crop.line_range)
-        return [Strip(line).crop_extend(crop.x, crop.right, None) for line in lines]
+        lines = (self._lines[y] if y < len(self._lines) else Strip() for y in crop.line_range)
+        return [TextualStrip(line).crop_extend(crop.x, crop.right, None) for line in lines]
 
     def on_click(self, event: events.Click) -> None:
         self._dashboard.click(event.x, event.y, twice=event.chain > 1)

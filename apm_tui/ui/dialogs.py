@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from apm_tui.core.errors import Refusal
 from apm_tui.core.text import clean
 from apm_tui.ui.inputs import Typed
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import ListPage, Page
 from apm_tui.ui.kit.paint import GAP, Palette, Row
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.kit.view import Option, Panel
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class _Choices(ListPage[Option]):
         super().__init__(lambda option: option.key, lambda option, _: [[*option.row, (" ", "")]])
         self.preview_lines = 0
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         preview = min(self.preview_lines, height // 2)
         strips = super().lines(width, height - preview, palette)
         if not preview or not self.selected:

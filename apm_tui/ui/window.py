@@ -6,10 +6,10 @@ from typing import NamedTuple
 from rich.segment import Segment
 
 from apm_tui.core.text import CONTROLS
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import TextPage
 from apm_tui.ui.kit.paint import Palette, Row
 from apm_tui.ui.kit.pane import Pane, span_at
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.kit.view import Panel, View
 
 _BOXED_FROM = (100, 28)
@@ -54,7 +54,7 @@ class Window:
         self._room = max(0, size.height - 1 - len(below))
         self._bars = {0: bars.header, **dict(enumerate(below, 1 + self._room))}
         self._panes: list[_Placed] = []
-        self.lines = [Line()] * (1 + self._room + len(below))
+        self.lines = [Strip()] * (1 + self._room + len(below))
         for y, bar in self._bars.items():
             self.lines[y] = palette.line(bar.row, size.width, bar.under)
         self._lay_panels(view, zoomed, boxed=size.width >= _BOXED_FROM[0] and size.height >= _BOXED_FROM[1])
@@ -100,7 +100,7 @@ class Window:
                 pane = Pane(panel, len(columns), len(rows), boxed=boxed, divided=divided)
                 self._panes.append(_Placed(pane, columns, rows))
                 for y, line in zip(rows, pane.lines(self._palette), strict=True):
-                    self.lines[y] = Line.join([self.lines[y], line])
+                    self.lines[y] = Strip.join([self.lines[y], line])
 
     def _lay_popup(self, panel: Panel) -> None:
         width = min(self._width, _POPUP_COLUMNS)
@@ -111,7 +111,7 @@ class Window:
         pane, rows = Pane(panel, width, height, boxed=True), range(bottom - height, bottom)
         self._panes.append(_Placed(pane, range(x, x + width), rows))
         for y, line in zip(rows, pane.lines(self._palette), strict=True):
-            self.lines[y] = Line.join([self.lines[y].crop(0, x), line, self.lines[y].crop(x + width)])
+            self.lines[y] = Strip.join([self.lines[y].crop(0, x), line, self.lines[y].crop(x + width)])
 
 
 def _shares(wanted: Sequence[int | None], total: int) -> list[int]:
@@ -127,8 +127,8 @@ def _shares(wanted: Sequence[int | None], total: int) -> list[int]:
     return shares
 
 
-def _guarded(line: Line) -> Line:
+def _guarded(line: Strip) -> Strip:
     """The last stop before the terminal, whichever page drew the line."""
     if line.text.isprintable():
         return line
-    return Line(Segment(CONTROLS.sub("", text), style) for text, style, _ in line)
+    return Strip(Segment(CONTROLS.sub("", text), style) for text, style, _ in line)

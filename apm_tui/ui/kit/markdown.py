@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.markdown_blocks import Block, split
 from apm_tui.ui.kit.page import Page
 from apm_tui.ui.kit.paint import Palette
+from apm_tui.ui.kit.strip import Strip
 
 if TYPE_CHECKING:
     from apm_tui.ui.kit.markdown_table import Table
@@ -63,7 +63,7 @@ class MarkdownPage(Page):
         else:
             super().scroll(lines)
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         if not self._blocks or width < 1:
             return []
         sheet = self._sheet
@@ -74,7 +74,7 @@ class MarkdownPage(Page):
             self._sheet = sheet
         self.height = height
         self._settle(sheet)
-        strips: list[Line] = []
+        strips: list[Strip] = []
         for place in range(self._block, len(self._blocks)):
             if len(strips) >= self._line + height:
                 break
@@ -97,7 +97,7 @@ class MarkdownPage(Page):
         self.top = self._settled_top = sum(sheet.heights[: self._block]) + self._line
         self.length = sum(sheet.heights)
 
-    def _marked(self, strips: list[Line], palette: Palette) -> tuple[list[Line], int]:
+    def _marked(self, strips: list[Strip], palette: Palette) -> tuple[list[Strip], int]:
         """A block with the match marked, and the line where the match begins."""
         texts = [strip.text.rstrip() for strip in strips]
         whole = "\n".join(texts)
@@ -107,9 +107,9 @@ class MarkdownPage(Page):
         marked, begin = [], 0
         for strip, text in zip(strips, texts, strict=True):
             start, end = (cell_len(text[: max(0, at - begin)]) for at in match.span())
-            inside = Line([Segment(strip.crop(start, end).text, palette.style("match"))])
+            inside = Strip([Segment(strip.crop(start, end).text, palette.style("match"))])
             marked.append(
-                Line.join([strip.crop(0, start), inside, strip.crop(end)]) if end > start else strip
+                Strip.join([strip.crop(0, start), inside, strip.crop(end)]) if end > start else strip
             )
             begin += len(text) + 1
         return marked, whole.count("\n", 0, match.start())
@@ -124,17 +124,17 @@ class _Sheet:
             block.spaced + 1 + block.text.count("\n") + len(block.text) // width for block in blocks
         ]
         self._blocks = blocks
-        self._kept: dict[int, list[Line]] = {}
+        self._kept: dict[int, list[Strip]] = {}
         self._tables: dict[int, Table] = {}
 
-    def __getitem__(self, place: int) -> list[Line]:
+    def __getitem__(self, place: int) -> list[Strip]:
         if place not in self._kept:
             if len(self._kept) >= MOST_KEPT:
                 del self._kept[next(iter(self._kept))]
             block = self._blocks[place]
             indent = min(block.indent, self.width // 3)
             margin = self.palette.line((), indent)
-            strips = [Line.join([margin, strip]) for strip in self._render(block, self.width - indent)]
+            strips = [Strip.join([margin, strip]) for strip in self._render(block, self.width - indent)]
             self._kept[place] = [self.palette.line((), self.width)] * block.spaced + strips
             self.heights[place] = len(self._kept[place])
         return self._kept[place]
@@ -154,7 +154,7 @@ class _Sheet:
         block = max(0, bisect_right(starts, line) - 1)
         return block, max(0, line - starts[block])
 
-    def _render(self, block: Block, width: int) -> list[Line]:
+    def _render(self, block: Block, width: int) -> list[Strip]:
         from apm_tui.ui.kit.markdown_prose import draw_prose
         from apm_tui.ui.kit.markdown_table import Table
 

@@ -11,8 +11,8 @@ from rich.text import Text
 from rich.theme import Theme
 
 from apm_tui.core.text import CONTROLS
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.paint import Palette, Row, Span, wrap
+from apm_tui.ui.kit.strip import Strip
 
 DEEPEST = 20
 _ROLES = {
@@ -109,13 +109,13 @@ class _Prose(Markdown):
         self.inline_code_lexer = None
 
 
-def draw_prose(text: str, width: int, palette: Palette) -> list[Line]:
+def draw_prose(text: str, width: int, palette: Palette) -> list[Strip]:
     tokens = _parse(text)
     if not tokens or _too_deep(tokens, width):
         return [palette.line(row, width) for line in text.split("\n") for row in wrap([(line, "")], width)]
     console = _console(palette)
     lines = console.render_lines(_Prose(tokens), console.options.update(width=width), style=palette.style(""))
-    strips = [Line(line) for line in lines]
+    strips = [Strip(line) for line in lines]
     return strips if strips and strips[0].text.strip() else strips[1:]
 
 

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.paint import GAP, Palette, Row, wrap
+from apm_tui.ui.kit.strip import Strip
 
 T = TypeVar("T")
 FAR = 10**9  # a move that reaches either end
@@ -18,7 +18,7 @@ class Page(ABC):
     margin = 0  # columns that the pane leaves free on each side
 
     @abstractmethod
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         """At most `height` lines, each `width` cells wide."""
 
     def move(self, lines: int) -> None:
@@ -51,7 +51,7 @@ class TextPage(Page):
             self._wrapped = (self.rows, width, [line for row in self.rows for line in hang(row, width - 1)])
         return self._wrapped[2]
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         rows = self.wrapped(width)
         return [palette.line(rows[place], width) for place in self.visible(len(rows), height)]
 
@@ -110,14 +110,14 @@ class ListPage(Page, Generic[T]):
             self.place = self._drawn[y]
         return hit
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         self.length, self.height = len(self.items), height
         self.top = min(self.top, self._top_showing(self.length - 1, width, height))
         if self._follow and self.marked and self.items:
             with_heading = self.place - (self.place > 0 and not self._selectable(self.place - 1))
             self.top = max(min(self.top, with_heading), self._top_showing(self.place, width, height))
             self._follow = False
-        strips: list[Line] = []
+        strips: list[Strip] = []
         self._drawn = []
         for place in range(self.top, self.length):
             if len(strips) >= height:

@@ -11,7 +11,7 @@ from rich.style import Style
 
 from apm_tui.core.text import CONTROLS
 from apm_tui.system.folders import shipped
-from apm_tui.ui.kit.line import Line
+from apm_tui.ui.kit.strip import Strip
 
 Span = tuple[str, str]  # text, and roles from styles/*.json or attributes, such as "good bold"
 Row = Sequence[Span]
@@ -38,13 +38,13 @@ class Palette:
             self._styles[roles] = Style.combine(layers)
         return self._styles[roles]
 
-    def line(self, row: Row, width: int, under: str = "") -> Line:
+    def line(self, row: Row, width: int, under: str = "") -> Strip:
         """Exactly `width` cells. `under` gives roles to the whole line, such as a background."""
         return self._line(tuple(row), width, under)
 
-    def _paint(self, row: Row, width: int, under: str) -> Line:
+    def _paint(self, row: Row, width: int, under: str) -> Strip:
         spans = fit(row, width)
-        return Line([Segment(text, self.style(f"{under} {roles}")) for text, roles in spans if text])
+        return Strip([Segment(text, self.style(f"{under} {roles}")) for text, roles in spans if text])
 
 
 def printable(text: str) -> str:

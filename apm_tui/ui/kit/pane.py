@@ -1,7 +1,7 @@
 """A page in its frame: a box where there is room, else only the rule that holds its title."""
 
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.paint import GAP, Palette, Row, Span, fit, width_of
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.kit.view import Panel
 
 _TITLE_COLUMN = 2
@@ -15,7 +15,7 @@ class Pane:
         self._boxed, self._divided = boxed, divided
         self._frame = "accent" if panel.focused and boxed else "frame"
 
-    def lines(self, palette: Palette) -> list[Line]:
+    def lines(self, palette: Palette) -> list[Strip]:
         page, boxed, frame = self.panel.page, self._boxed, self._frame
         width = max(1, self._width - 1 - self.inset - page.margin)
         height = max(0, self._height - 1 - boxed)
@@ -26,7 +26,7 @@ class Pane:
         edge = palette.line([margin, ("│" if boxed or self._divided else " ", frame)], 1 + page.margin)
         thumb = palette.line([margin, ("┃", "muted")], 1 + page.margin)
         held = _thumb(page.top, page.length, height)
-        body = [Line.join([left, line, thumb if y in held else edge]) for y, line in enumerate(lines)]
+        body = [Strip.join([left, line, thumb if y in held else edge]) for y, line in enumerate(lines)]
         foot = [palette.line([("╰" + "─" * (self._width - 2) + "╯", frame)], self._width)] * boxed
         whole = [palette.line(self._rule(), self._width), *body, *foot][: self._height]
         too_narrow = width + 1 + self.inset + page.margin > self._width

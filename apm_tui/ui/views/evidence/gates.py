@@ -9,9 +9,9 @@ from apm_tui.core.model import Level
 from apm_tui.core.text import duration
 from apm_tui.core.work import Run
 from apm_tui.ui.kit import marks
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import FAR, Page, hang
 from apm_tui.ui.kit.paint import GAP, Palette, Row
+from apm_tui.ui.kit.strip import Strip
 
 if TYPE_CHECKING:
     from apm_tui.mediator.gates import RunningGate
@@ -64,7 +64,7 @@ class GatesPage(Page):
         super().scroll(lines)
         self._following = self.top >= self.length - self.height
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         output = self._output
         rows = [line for row in self._head for line in hang(row, width)][
             : height * 2 // 3 if output else height

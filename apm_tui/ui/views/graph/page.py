@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from itertools import accumulate
 
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import Page
 from apm_tui.ui.kit.paint import Palette
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.views.graph.cards import heading
 from apm_tui.ui.views.graph.picture import Picture
 from apm_tui.ui.views.graph.scene import Scene
@@ -74,7 +74,7 @@ class GraphPage(Page):
         self.selected, self._follow = name, not (box and self._pictures[section].whole(box))
         return True
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         was_width, was_height, was_rows = self._size
         if (was_width, was_rows) != (width, self.rows) or abs(was_height - height) > PROMPT_LINES:
             self._size, self._pictures, self._unfolded = (width, height, self.rows), {}, set()
@@ -84,7 +84,7 @@ class GraphPage(Page):
         if self._follow or height < self.height:
             self._reveal(height)
         visible = self.visible(self._starts[-1], height)
-        strips: list[Line] = []
+        strips: list[Strip] = []
         while len(strips) < len(visible):
             section, line = self._locate(visible[len(strips)])
             if line < 0 or not strips:  # a heading stays on top while its picture scrolls

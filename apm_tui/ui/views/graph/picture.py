@@ -3,8 +3,8 @@
 from itertools import groupby
 
 from apm_tui.core.graph_layout import Box, Layout, lay_out
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.paint import Palette, Row, Span, width_of
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.views.graph.cards import card, wanted_width
 from apm_tui.ui.views.graph.scene import Scene
 from apm_tui.ui.views.graph.wires import Inks, draw_wires
@@ -45,7 +45,7 @@ class Picture:
                 return self.nodes[slot].ids
         return ()
 
-    def lines(self, scene: Scene, selected: str, lines: range, palette: Palette) -> list[Line]:
+    def lines(self, scene: Scene, selected: str, lines: range, palette: Palette) -> list[Strip]:
         window = Box(self.pan, lines.start, self._room, len(lines))
         inks = self._inks(scene, selected)
         wires = draw_wires(self.layout.runs, inks, window)
@@ -62,7 +62,7 @@ class Picture:
                 for y in shared:
                     cards[y][box.x] = rows[y - box.y]
         return [
-            Line.join(
+            Strip.join(
                 [
                     palette.line([("‹" * (y in before), "muted")], MARGIN),
                     self._line(cards[y], wires[y], palette),
@@ -72,7 +72,7 @@ class Picture:
             for y in lines
         ]
 
-    def _line(self, cards: dict[int, Row], wires: dict[int, Span], palette: Palette) -> Line:
+    def _line(self, cards: dict[int, Row], wires: dict[int, Span], palette: Palette) -> Strip:
         row: list[Span] = []
         start = x = min([self.pan, *cards])
         for stop in [*sorted(cards), self.pan + self._room]:

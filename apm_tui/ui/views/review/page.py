@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from apm_tui.core.context import Side
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.page import FAR, Page
 from apm_tui.ui.kit.paint import Palette
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.views.review.outline import Outline, Place, Section
 from apm_tui.ui.views.review.rows import CURSOR, IN_RANGE, Focus, Painter
 from apm_tui.ui.views.review.syntax import Syntax
@@ -116,7 +116,7 @@ class DiffPage(Page):
         self._set(self._shown[y] if y else Place(self._shown[0].file, 0), follow=not y)
         return True
 
-    def lines(self, width: int, height: int, palette: Palette) -> list[Line]:
+    def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
         self._follow |= self._painter is None or (width, height) != (self._painter.width, self.height)
         self._painter = Painter(width, palette, self.outline.split, self.syntax, self.search, self._open_key)
         self.height = height
@@ -132,7 +132,7 @@ class DiffPage(Page):
         self._on_drawn()
         return strips
 
-    def _settle(self) -> list[Line]:
+    def _settle(self) -> list[Strip]:
         if self._follow:
             self._reveal()
         self._shift(0)
@@ -155,7 +155,7 @@ class DiffPage(Page):
     def _within(self, place: Place) -> Place:
         return self.outline.drawn(place) if place.file < len(self.outline.sections) else Place(0, 0)
 
-    def _strips(self, place: Place) -> list[Line]:
+    def _strips(self, place: Place) -> list[Strip]:
         assert self._painter
         focus = Focus()
         if place == self._cursor:
@@ -169,7 +169,7 @@ class DiffPage(Page):
             return [*strips, self._painter.palette.line([], self._painter.width)]
         return strips
 
-    def _window(self) -> Iterator[tuple[Place, Line]]:
+    def _window(self) -> Iterator[tuple[Place, Strip]]:
         place: Place | None = self._first
         hidden, room = self._hidden, max(1, self.height)
         while place and room > 0:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from apm_tui.core.context import Side
 from apm_tui.core.text import plural
 from apm_tui.mediator.review import Pin
-from apm_tui.ui.kit.line import Line
 from apm_tui.ui.kit.paint import Palette, Row, Span, width_of, wrap
+from apm_tui.ui.kit.strip import Strip
 from apm_tui.ui.views.review import labels
 from apm_tui.ui.views.review.code import PART, code, visible
 from apm_tui.ui.views.review.outline import Section
@@ -38,11 +38,11 @@ class Painter(NamedTuple):
     search: re.Pattern[str] | None
     open_key: str
 
-    def header(self, section: Section, focus: Focus) -> Line:
+    def header(self, section: Section, focus: Focus) -> Strip:
         row = labels.header(section, self.width, focus.mark)
         return self.palette.line(row, self.width, "selected" if focus.mark == CURSOR else "bar")
 
-    def draw(self, section: Section, row: int, focus: Focus) -> list[Line]:
+    def draw(self, section: Section, row: int, focus: Focus) -> list[Strip]:
         if row == 0:
             strips = [self.header(section, focus)]
             if section.folded:
@@ -69,7 +69,7 @@ class Painter(NamedTuple):
             return ("new",) if section.file.status == "added" else ("old",)
         return () if self.split else ("old", "new")
 
-    def _heading(self, section: Section, hunk: int, focus: Focus) -> Line:
+    def _heading(self, section: Section, hunk: int, focus: Focus) -> Strip:
         indent = max(1, len(self._columns(section))) * (section.digits + 1)
         row: list[Span] = [
             focus.mark,
@@ -81,7 +81,7 @@ class Painter(NamedTuple):
         row.append(("┄" * (self.width - width_of(row)), "frame"))
         return self.palette.line(row, self.width, "selected" if focus.mark == CURSOR else "")
 
-    def _pair(self, section: Section, hunk: int, at: int, focus: Focus) -> list[Line]:
+    def _pair(self, section: Section, hunk: int, at: int, focus: Focus) -> list[Strip]:
         lines = section.lines(hunk)
         sign = lines.signs[at]
         left, right = (at, lines.across(at)) if sign == "-" else (None if sign == "+" else at, at)
@@ -100,12 +100,12 @@ class Painter(NamedTuple):
         strips = []
         for y in range(max(len(cell) for cell, _ in halves)):
             old, new = (cell[y] if y < len(cell) else filler for cell, filler in halves)
-            strips.append(Line.join([old, bar, new]))
+            strips.append(Strip.join([old, bar, new]))
         return strips
 
     def _cell(
         self, section: Section, hunk: int, at: int, sides: tuple[Side, ...], width: int, focus: Focus
-    ) -> list[Line]:
+    ) -> list[Strip]:
         lines = section.lines(hunk)
         line = lines.line(at)
         numbers = "".join(f"{getattr(line, side) or '':>{section.digits}} " for side in sides)
@@ -135,13 +135,13 @@ class Painter(NamedTuple):
                 return "│", "muted" if pin.comment.sent else "accent"
         return _NO_MARK
 
-    def _halved_cards(self, pins: list[Pin]) -> list[Line]:
+    def _halved_cards(self, pins: list[Pin]) -> list[Strip]:
         """Each under its own side, where there is room."""
         half = self.width // 2 if self.width >= 100 else 0
         places = ((pin, half * (pin.side == "new") + 2, half * (pin.side == "old")) for pin in pins)
         return [strip for pin, indent, spare in places for strip in self._cards([pin], indent, spare)]
 
-    def _cards(self, pins: list[Pin], indent: int, spare: int = 0, *, placed: bool = True) -> list[Line]:
+    def _cards(self, pins: list[Pin], indent: int, spare: int = 0, *, placed: bool = True) -> list[Strip]:
         rows = [
             row for pin in pins for row in labels.card(pin, self.width - indent - spare - 1, placed=placed)
         ]

@@ -6,13 +6,13 @@ from itertools import chain
 from rich.segment import Segment
 
 
-class Line(tuple[Segment, ...]):
-    """Textual's Strip would do, but the first screen is drawn before Textual is loaded."""
+class Strip(tuple[Segment, ...]):
+    """Textual's own would do, but the first screen is drawn before Textual is loaded."""
 
     __slots__ = ()
 
     @classmethod
-    def join(cls, parts: Iterable["Line"]) -> "Line":
+    def join(cls, parts: Iterable["Strip"]) -> "Strip":
         return cls(chain.from_iterable(parts))
 
     @property
@@ -23,10 +23,10 @@ class Line(tuple[Segment, ...]):
     def width(self) -> int:
         return Segment.get_line_length(list(self))
 
-    def crop(self, start: int, end: int | None = None) -> "Line":
+    def crop(self, start: int, end: int | None = None) -> "Strip":
         """The cells from `start` to `end`. Half of a wide character becomes a space."""
         width = self.width
         end = width if end is None else min(end, width)
         if start >= end:
-            return Line()
-        return self if end - start == width else Line(list(Segment.divide(self, (start, end)))[1])
+            return Strip()
+        return self if end - start == width else Strip(list(Segment.divide(self, (start, end)))[1])
