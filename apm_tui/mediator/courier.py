@@ -3,10 +3,8 @@
 Any thread may call, and a call may block. What only a pane or a clipboard needs is imported on first use.
 """
 
-import re
 from collections.abc import Callable
 from functools import cached_property
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from apm_tui.core.decision import Delivery
@@ -16,15 +14,14 @@ from apm_tui.core.programs import Program, build_programs
 from apm_tui.core.screen import Reading, State
 from apm_tui.core.text import clean, listed, one_line
 from apm_tui.mediator.bindings import Binding, Bindings
-from apm_tui.mediator.sending import PaneGone, Sending, why_no_agent
+from apm_tui.mediator.pane_choices import PaneChoice, choice_of, ranked
+from apm_tui.mediator.sending import PaneGone, Sending
 from apm_tui.mediator.workspace import Workspace
 from apm_tui.system.folders import user_config
 from apm_tui.system.terminal.base import NoServer, Terminal, View
 from apm_tui.system.terminal.processes import load_programs, occupant
 
-_PREVIEW_LINES = 12
-
-Activity = Literal["idle", "working", "needs you", "unknown"]
+Activity = Literal["idle", "working", "needs you", "unknown", "handed off"]
 _ACTIVITIES: dict[State, Activity] = {
     "idle": "idle",
     "draft": "idle",
@@ -32,15 +29,11 @@ _ACTIVITIES: dict[State, Activity] = {
     "dialog": "needs you",
     "unknown": "unknown",
 }
-
-
-class PaneChoice(NamedTuple):
-    id: str
-    label: str
-    program: str
-    preview: list[str]
-    refusal: str  # why it cannot be bound
-    bound_to: str
+_NOT_FOR_A_PANE = {
+    "new": "it needs a new chat",
+    "shell": "it is for your own shell",
+    "forge": "it is for the forge",
+}
 
 
 class Presence(NamedTuple):
@@ -62,13 +55,9 @@ class Courier:
     def panes(self, agent: str) -> list[PaneChoice]:
         """Every pane, the likeliest for this agent first."""
         terminal = _terminal()
-        bindings = self.bindings()
-        ranked = []
-        for view in terminal.look(terminal.pane_ids()).values():
-            choice = self._choice(view, bindings)
-            rank = (not choice.refusal, choice.bound_to in ("", agent), *self._likeness(view, agent))
-            ranked.append(((*rank, choice.bound_to == agent), choice))
-        return [choice for _, choice in sorted(ranked, key=lambda pair: pair[0], reverse=True)]
+        bindings, views = self._bindings.all(), terminal.look(terminal.pane_ids()).values()
+        choices = [(view, choice_of(view, self._programs, bindings)) for view in views]
+        return ranked(choices, agent, self._workspace.root.resolve())
 
     def bind(self, agent: str, pane_id: str) -> Binding:
         agents = list(dict.fromkeys([MANAGER, *(one.slug for one in self._workspace.snapshot.agents)]))
@@ -77,7 +66,7 @@ class Courier:
         view = _terminal().look([pane_id]).get(pane_id)
         if view is None:
             raise UsageError(f"There is no pane `{pane_id}`. `tmux list-panes -a` lists ids such as %7")
-        choice = self._choice(view, {})
+        choice = choice_of(view, self._programs, {})
         if choice.refusal:
             advice = (
                 f". The known agents are {', '.join(program.name for program in self._programs)}; "
@@ -87,14 +76,25 @@ class Courier:
         return self._bindings.add(agent, view.pane, choice.program)
 
     def unbind(self, agent: str) -> None:
+        """Ends a binding that is in use; `forget` also ends the wait for a successor's pane."""
+        if agent in self.bindings():
+            self.forget(agent)
+
+    def forget(self, agent: str) -> None:
         self._bindings.remove(agent)
+
+    def hand_off(self, agent: str) -> None:
+        """Nothing more goes to its pane, and it shows as handed off until it is bound again."""
+        if binding := self.bindings().get(agent):
+            self._bindings.retire(agent, binding)
 
     def bindings(self) -> dict[str, Binding]:
         return self._bindings.current()
 
     def presence(self) -> dict[str, Presence]:
-        bindings = self.bindings()
-        found: dict[str, Presence] = {}
+        known = self._bindings.all()
+        found = {agent: Presence(one.pane, "handed off") for agent, one in known.items() if one.handed_off}
+        bindings = {agent: one for agent, one in known.items() if agent not in found}
         for server in {binding.server for binding in bindings.values()}:
             here = {agent: binding for agent, binding in bindings.items() if binding.server == server}
             try:
@@ -128,7 +128,7 @@ class Courier:
         try:
             if send and (binding := self._binding_for(route)):
                 return self._send(route.to, binding, text, copy, offer)
-            reason = _why_not_sent(route) if send else ""
+            reason = self._why_not_sent(route) if send else ""
         except Exception as error:  # the decision is on record already, so the user must get the text
             reason = one_line(str(error))
         fallback = _copy(text, offer) if copy else Delivery("shown")
@@ -171,28 +171,12 @@ class Courier:
             view.pane.id, _ACTIVITIES[Reading(view.screen, program).state if program else "unknown"]
         )
 
-    def _choice(self, view: View, bindings: dict[str, Binding]) -> PaneChoice:
-        inside = occupant(view.pane.pid, self._programs)
-        return PaneChoice(
-            id=view.pane.id,
-            label=one_line(view.pane.label),
-            program=inside.program.name if inside.program else "",
-            preview=[clean(line) for line in view.screen.last_lines(_PREVIEW_LINES)],
-            refusal=why_no_agent(view.pane, inside),
-            bound_to=next((agent for agent, binding in bindings.items() if binding.is_of(view.pane)), ""),
-        )
-
-    def _likeness(self, view: View, agent: str) -> tuple[bool, bool, bool, int]:
-        """Every agent's screen names the others, so the command that began the chat counts for more."""
-        name = r"[\s_-]*".join(map(re.escape, re.split("[-_ ]", agent.removesuffix("-agent"))))
-        named = re.compile(rf"(?<![a-z0-9]){name}(?![a-z0-9])", re.IGNORECASE)
-        shown = "\n".join(view.screen.last_lines(200))
-        began = re.search(rf"initiate-(worker\s+)?{named.pattern}", shown, re.IGNORECASE)
-        here = bool(view.pane.directory) and Path(view.pane.directory).is_relative_to(
-            self._workspace.root.resolve()
-        )
-        titled = named.search(f"{view.pane.label} {view.pane.window} {view.screen.title}")
-        return here, bool(titled), bool(began), len(named.findall(shown))
+    def _why_not_sent(self, route: Route) -> str:
+        if route.chat in _NOT_FOR_A_PANE:
+            return _NOT_FOR_A_PANE[route.chat]
+        if route.to in self._bindings.all():
+            return f"{route.to} has handed off, and its new pane is not bound yet"
+        return f"{route.to} is not bound to a pane"
 
 
 def _terminal(server: str = "") -> Terminal:
@@ -208,12 +192,3 @@ def _copy(text: str, offer: Callable[[str], None] | None) -> Delivery:
         return clipboard.copy(text, offer)
     except Exception as error:  # `offer` is the caller's, and may fail as its screen closes
         return Delivery("shown", f"copying failed: {error}")
-
-
-def _why_not_sent(route: Route) -> str:
-    reasons = {
-        "new": "it needs a new chat",
-        "shell": "it is for your own shell",
-        "forge": "it is for the forge",
-    }
-    return reasons.get(route.chat, f"{route.to} is not bound to a pane")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from apm_tui.core import verdicts
@@ -15,6 +16,7 @@ from apm_tui.core.text import clean
 from apm_tui.core.work import Finding, content_of
 from apm_tui.mediator.evidence import Evidence
 from apm_tui.mediator.proposal import Part, Proposal
+from apm_tui.system.together import together
 
 if TYPE_CHECKING:
     from apm_tui.mediator.mediator import Mediator
@@ -74,20 +76,18 @@ class Decider:
         """Check that nothing moved since the proposal, then journal the intent."""
         board = self._mediator.load()
         for part in proposal.parts:
-            self._require_unchanged(board, part, proposal.verdict)
+            _require_same_message(board, part, proposal.verdict)
+        # Each of these mostly waits for git, and a copy of work that is then refused does no harm.
+        steps = [self._require_same_work] if proposal.repeat else [self._require_same_work, self._keep]
+        together([partial(step, part) for part in proposal.parts for step in steps])
         if proposal.repeat:
             return []
-        for _, decision, evidence in proposal.parts:
-            if decision.marks:
-                # The copy only serves to reopen the work later; the decision matters more.
-                with suppress(Failure, OSError):
-                    self._mediator.works.keep(evidence.subject, evidence.work, evidence.secret_paths)
         decisions = [part.decision._replace(at=time.time()) for part in proposal.parts]
         stored = self._decisions.record(decisions, [_latest_id(part.item) for part in proposal.parts])
         for item, _, _ in proposal.parts:
             if proposal.verdict == "approve" and item.message.route.chat == "new" and item.message.agent:
                 with suppress(Failure):  # the decision is on record, so the user must get its text
-                    self._mediator.courier.unbind(item.message.agent)
+                    self._mediator.courier.hand_off(item.message.agent)
         return stored
 
     def mark_sent(self, board: Board, message_id: str) -> None:
@@ -98,7 +98,8 @@ class Decider:
             stored = [item.decision]
         else:
             route = item.message.route
-            decision = _decision(item, "approve")._replace(to=route.to, text=route.text)
+            verdict: Verdict = "approve" if "approve" in item.message.verdicts else "answer"
+            decision = _decision(item, verdict)._replace(to=route.to, text=route.text)
             if item.message.kind == "report":
                 decision = decision._replace(
                     marks=self._mediator.works.locate(board.subject(message_id)).marks
@@ -171,16 +172,26 @@ class Decider:
             raise UsageError("Only reports without a note can be approved together")
         return route._replace(text=redact(clean(route.text)))
 
-    def _require_unchanged(self, board: Board, part: Part, verdict: Verdict) -> None:
-        message = part.item.message
-        item = board.item(message.id)
-        if not item or item.message.revision != message.revision:
-            raise Refusal(f"{message.id} changed while you were deciding. Nothing was recorded")
-        verdicts.require_open(board, item, verdict)
-        if verdict == "approve" and message.kind == "report" and part.decision.marks:
-            changed = self._mediator.works.changed_since(part.evidence.subject, part.decision.marks)
-            if changed:
-                raise Refusal("The work changed while you were deciding. Nothing was recorded")
+    def _require_same_work(self, part: Part) -> None:
+        item, decision, evidence = part
+        approves_work = decision.act == "approve" and item.message.kind == "report" and decision.marks
+        if approves_work and self._mediator.works.changed_since(evidence.subject, decision.marks):
+            raise Refusal("The work changed while you were deciding. Nothing was recorded")
+
+    def _keep(self, part: Part) -> None:
+        """The copy only serves to reopen the work later; the decision matters more."""
+        _, decision, evidence = part
+        if decision.marks:
+            with suppress(Failure, OSError):
+                self._mediator.works.keep(evidence.subject, evidence.work, evidence.secret_paths)
+
+
+def _require_same_message(board: Board, part: Part, verdict: Verdict) -> None:
+    message = part.item.message
+    item = board.item(message.id)
+    if not item or item.message.revision != message.revision:
+        raise Refusal(f"{message.id} changed while you were deciding. Nothing was recorded")
+    verdicts.require_open(board, item, verdict)
 
 
 def _item(board: Board, message_id: str) -> Item:

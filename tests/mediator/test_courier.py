@@ -359,3 +359,44 @@ def test_jump_selects_the_pane(tmux, courier, bound):
     assert (agent.pane.show("pane_active"), agent.pane.show("window_active")) == ("1", "1")
     with pytest.raises(Refusal, match="not bound"):
         courier.jump("manager")
+
+
+HANDOFF = f".apm/bus/{WORKER}/handoff.md"
+
+
+def courier_after(project, handoff):
+    project.write(HANDOFF, handoff)
+    return Courier(project.workspace())
+
+
+def test_a_handoff_is_remembered_until_the_successor_is_bound(tmux, project, courier, bound):
+    outgoing = bound(cwd=project.root)
+    outgoing.pane.type("I am the Backend Agent")
+    outgoing.pane.wait_for("Backend Agent")
+    assert not courier_after(project, "# Handoff Prompt\n\nYou take over.\n").bindings()
+    successor = StandIn(tmux, cwd=project.root)
+    courier = courier_after(project, "")
+    assert courier.presence() == {WORKER: (outgoing.pane.id, "handed off")}
+    assert "has handed off" in send(courier).detail
+    order = [(successor.pane.id, ""), (outgoing.pane.id, WORKER)]
+    assert [(one.id, one.left_by) for one in courier.panes(WORKER)] == order
+    courier.bind(WORKER, successor.pane.id)
+    assert courier.presence() == {WORKER: (successor.pane.id, "idle")}
+    assert [(one.id, one.left_by) for one in courier.panes(WORKER)] == order
+
+
+def test_the_wait_for_a_successor_outlasts_the_outgoing_pane_until_it_is_dismissed(tmux, courier, bound):
+    outgoing = bound()
+    tmux.start(["sh", "-i"])
+    courier.hand_off(WORKER)
+    outgoing.pane.run("kill-pane")
+    assert courier.presence()[WORKER].state == "handed off"
+    courier.forget(WORKER)
+    assert courier.presence() == {}
+
+
+def test_a_successor_may_take_the_same_pane_while_the_prompt_still_lies_there(project, bound):
+    agent = bound()
+    courier = courier_after(project, "# Handoff Prompt\n\nYou take over.\n")
+    courier.bind(WORKER, agent.pane.id)
+    assert send(courier).result == "sent"
