@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from apm_tui.core.decision import Decision
 from apm_tui.core.verdicts import PAST
+from apm_tui.core.wording import KINDS
 
-_KINDS = {"task": "prompt", "log": "Task Log"}
+_KINDS = KINDS | {"log": "Task Log"}
 
 
 class Version(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from apm_tui.core.board import Board, Item
 from apm_tui.core.decision import Decision, Delivery
-from apm_tui.core.model import Message, NextStep, Problem, Route, Snapshot, Stage, Task
-from apm_tui.core.text import fenced, listed, plural, shortened
+from apm_tui.core.model import MANAGER, Message, NextStep, Problem, Route, Snapshot, Stage, Task
+from apm_tui.core.text import fenced, listed, shortened
 from apm_tui.core.verdicts import PAST
 
 KINDS = {
@@ -26,6 +26,9 @@ _RESULTS = {
     "failed": "not delivered",
     "unknown": "may have been sent",
 }
+_NOUNS = {"approve": "approval", "bounce": "bounce", "answer": "answer"}
+_PREPOSITIONS = {"task": "for", "report": "on", "closure": "of"}
+_ROLES = (MANAGER, "planner", "summarizer")  # slugs that are no names
 _SHORT_NAME = 12
 
 
@@ -47,15 +50,52 @@ def is_numbered(stage: Stage) -> bool:
 
 
 def parties(message: Message) -> str:
-    """Such as `backend-agent → manager`; one name where the sender gets the answer."""
-    return " → ".join(dict.fromkeys((message.sender, message.route.to)))
+    """Such as `backend-agent → manager`."""
+    if message.kind in ("closure", "decision"):
+        return f"{message.sender} → you"
+    return f"{message.sender} → {'a new chat' if message.kind == 'handoff' else message.route.to}"
 
 
 def topic(board: Board, message: Message) -> str:
-    """Such as `2.1 Price the basket`."""
+    """A label, such as `2.1 Price the basket` or `Blocked: 7 Rain gauge`. A sentence takes `phrase`."""
     if message.kind == "closure" and message.stage in board.stages:
         return stage_name(board.snapshot, board.stages[message.stage])
-    return _named(message.tasks, message.title) or message.id
+    if message.kind != "decision" or not message.title:
+        return _named(message.tasks, message.title) or message.id
+    task = _task_asked_about(board, message)
+    return task_name(task).join(message.title.rsplit(task.title, 1)) if task else message.title
+
+
+def phrase(board: Board, message: Message) -> str:
+    """A message within a sentence, such as `the report on 2.1 Price the basket`."""
+    noun = kind_of(message)
+    if message.kind == "handoff":
+        return f"{_agent(message.sender)}'s handoff"
+    if message.kind == "decision" and (task := _task_asked_about(board, message)):
+        return f"the {noun} on {task_name(task)}"
+    if message.kind == "decision" or not (message.tasks or message.kind == "closure"):
+        return f"the {noun} “{topic(board, message)}”"
+    return f"the {noun} {_PREPOSITIONS[message.kind]} {topic(board, message)}"
+
+
+def name_in_verdict(board: Board, message: Message) -> str:
+    """What follows "Approve" or "Bounced": work goes by its name alone, but a question's title is no name."""
+    is_work = message.kind == "closure" or (message.tasks and message.kind != "decision")
+    return topic(board, message) if is_work else phrase(board, message)
+
+
+def kind_of(message: Message) -> str:
+    return "request" if message.kind == "decision" and "approve" in message.verdicts else KINDS[message.kind]
+
+
+def _task_asked_about(board: Board, message: Message) -> Task | None:
+    """The Task of a question whose title is only that Task's, with or without a word on its state."""
+    task = board.tasks.get(message.tasks[0]) if len(message.tasks) == 1 else None
+    return task if task and task.title and f": {task.title}: " in f": {message.title}: " else None
+
+
+def _agent(slug: str) -> str:
+    return f"the {slug}" if slug in _ROLES else slug
 
 
 def task_name(task: Task) -> str:
@@ -73,7 +113,7 @@ def destination(route: Route) -> str:
         return "your shell"
     if route.chat == "forge":
         return "the issue's thread"
-    return f"a new chat for {route.to}" if route.new_chat else f"{route.to}'s chat"
+    return f"a new chat for {_agent(route.to)}" if route.new_chat else f"{_agent(route.to)}'s chat"
 
 
 def result_of(delivery: Delivery) -> str:
@@ -86,6 +126,8 @@ def delivered(delivery: Delivery) -> str:
 
 def decided(decision: Decision) -> str:
     """Such as `approved, copied`."""
+    if decision.act == "command":
+        return result_of(decision.delivery)
     verb = "overridden" if decision.override else PAST[decision.act]
     return f"{verb}, {result_of(decision.delivery)}" if decision.text else verb
 
@@ -111,12 +153,13 @@ def next_step(board: Board, looking_at: str | None = None) -> NextStep:
         # These two can lie approved for ever, and must not hide what comes after them.
         lingers = kind in ("handoff", "closure") and item.state == "approved"
         if not (lingers and usual.route):
-            return NextStep(f"If you have not yet, paste it into {destination(route)}", route, name)
+            what = _NOUNS[item.decision.act if item.decision else "approve"]
+            return NextStep(f"If you have not yet, paste your {what} into {destination(route)}", route, name)
     for message, state, *_ in board.items:
         if state == "bounced" and message.kind == "closure":
             return NextStep(f"The Manager is to add to {topic(board, message)}; its closure will come back")
         if state == "approved" and message.kind == "report" and not usual.route:
-            return NextStep(f"The Manager has the report on {topic(board, message)}")
+            return NextStep(f"The Manager has {phrase(board, message)}")
     return usual
 
 
@@ -125,14 +168,12 @@ def _review(board: Board, looking_at: str | None) -> str:
         board.pending, key=lambda item: (item.message.kind != "handoff", item.message.id != looking_at)
     ).message
     if first.kind == "handoff":
-        return (
-            f"{first.sender} is handing off: read its Handoff Prompt and Log, then approve it for a new chat"
-        )
-    lead = "Answer:" if first.kind == "decision" else f"Review the {KINDS[first.kind]} on"
-    text = f"{lead} {topic(board, first)}"
+        who = "The Manager" if first.sender == MANAGER else first.sender
+        return f"{who} is handing off: read its Handoff Prompt and Log, then approve it for a new chat"
+    text = f"{'Review' if 'approve' in first.verdicts else 'Answer'} {phrase(board, first)}"
     if first.route.chat == "first":
         text += f" ({first.route.to}'s first Task, so it needs a new chat)"
-    return text + (f", then {plural(len(board.pending) - 1, 'other')}" if len(board.pending) > 1 else "")
+    return text + (f", then {len(board.pending) - 1:,} more" if len(board.pending) > 1 else "")
 
 
 def _unsent(item: Item) -> Route | None:
@@ -155,12 +196,19 @@ def _awaits_successor(board: Board, item: Item) -> bool:
     return not any(one.to == approval.to and one.id > approval.id for one in board.record.latest.values())
 
 
+def decided_on(decision: Decision) -> str:
+    """Such as `ann/report 2.1 Price the basket`."""
+    if decision.message.startswith("decision/"):
+        return f"{decision.message} “{decision.title}”"
+    return " ".join(filter(None, (decision.message, ", ".join(decision.tasks), decision.title)))
+
+
 def decision_markdown(decision: Decision) -> str:
     facts = {
         "Message": decision.message,
         "Tasks": ", ".join(decision.tasks),
         "Override": decision.override,
-        "To": decision.to,
+        "To": "" if decision.delivery.result == "posted" else decision.to,
         "Delivery": delivered(decision.delivery) if decision.text else "",
         "Work": ", ".join(f"{mark.branch} {mark.base[:7]}..{mark.head[:7]}" for mark in decision.marks),
     }

@@ -64,8 +64,9 @@ class Dispatcher:
         item, decision = board.item(step.message), latest.get(step.message)
         if not (step.route and item and decision and decision == item.decision):
             raise Refusal(f"{step.message} has just been decided or sent elsewhere")
-        # Reports that were approved together share one text.
-        sharing = [one for one in latest.values() if (one.to, one.text) == (decision.to, decision.text)]
+        sharing = [decision]
+        if item.message.kind == "report":  # those that were approved together share one text
+            sharing = [one for one in latest.values() if (one.to, one.text) == (decision.to, decision.text)]
         if send:
             self._decisions.record_delivery(sharing, Delivery("unknown"))
         return self._journal(sharing, self._hand_over(step.route, send, offer))

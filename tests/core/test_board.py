@@ -150,7 +150,7 @@ def test_a_stage_is_named_once(word, stage, long, short):
 
 
 def test_nobody_points_at_themselves():
-    assert [wording.parties(one) for one in (REPORT, CLOSURE)] == ["ann → manager", "manager"]
+    assert [wording.parties(one) for one in (REPORT, CLOSURE)] == ["ann → manager", "manager → you"]
 
 
 def test_the_next_step_says_that_a_first_task_needs_a_new_chat():

@@ -1,0 +1,16 @@
+"""Which agents the user talks to in a chat, and so could bind to a pane."""
+
+from apm_tui.core.model import Snapshot
+
+_SUBAGENT = "subagent"  # the note of an agent that runs inside another's chat
+
+
+def agents_in_chats(snapshot: Snapshot, *, remote: bool) -> list[str]:
+    """A remote system's agents are reached through its forge, unless it words something for their chats."""
+    routes = [one.route for one in (*snapshot.commands, *snapshot.messages, snapshot.next_step)]
+    addressed = {route.to for route in routes if route and route.chat not in ("forge", "shell")}
+    return [
+        agent.slug
+        for agent in snapshot.agents
+        if agent.slug in addressed or not (remote or agent.note == _SUBAGENT)
+    ]
