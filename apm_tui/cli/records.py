@@ -43,10 +43,10 @@ def history(arguments: Namespace) -> int:
 
 
 def search(arguments: Namespace) -> int:
-    from apm_tui.mediator.search import search
+    from apm_tui.mediator.search import Search
 
     with opened(arguments, ask_git=False) as (mediator, board):
-        hits = search(mediator, board, arguments.text)
+        hits = Search(mediator, board).find(arguments.text)
     for hit in hits:
         show(f"{hit.kind:<8}{one_line(hit.title)}  {hit.line}")
     return 0
@@ -57,10 +57,14 @@ def _as_json(decision: Decision) -> dict[str, object]:
         "id": decision.id,
         "time": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(decision.at)),
         "verdict": decision.act,
-        **{
-            name: getattr(decision, name)
-            for name in ("message", "revision", "title", "tasks", "note", "override", "to", "text")
-        },
+        "message": decision.message,
+        "revision": decision.revision,
+        "title": decision.title,
+        "tasks": decision.tasks,
+        "note": decision.note,
+        "override": decision.override,
+        "to": decision.to,
+        "text": decision.text,
         "delivery": decision.delivery.result,
         "detail": decision.delivery.detail,
         "work": [mark._asdict() for mark in decision.marks],
@@ -70,5 +74,4 @@ def _as_json(decision: Decision) -> dict[str, object]:
 def _as_line(decision: Decision) -> str:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(decision.at))
     words = "".join(f"; {text}" for text in (decision.override, decision.note) if text)
-    about = f"{decision.message} {', '.join(decision.tasks)} {decision.title}"
-    return one_line(f"{when} {about}: {wording.decided(decision)}{words}")
+    return one_line(f"{when} {wording.decided_on(decision)}: {wording.decided(decision)}{words}")

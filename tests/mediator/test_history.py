@@ -1,9 +1,14 @@
 """What the bus forgets, a Stage's dossier, and the search over both."""
 
+import random
+import string
+
 import pytest
 
+from apm_tui.core.decision import Decision
 from apm_tui.mediator import writeups
 from apm_tui.mediator.mediator import Mediator
+from apm_tui.mediator.search import Search
 from tests.support.commands import PROMPT, REPORT, WORK, close_first_stage, run, states
 
 
@@ -97,3 +102,40 @@ def test_a_dossier_has_what_is_needed_to_sign(project, mediator):
 def test_a_stage_that_closed_unwatched_says_what_cannot_be_known(project):
     close_first_stage(project)
     assert "before apm-tui was watching" in run(project.root, "dossier", "1").out
+
+
+def test_the_journal_and_earlier_messages_are_searched_in_any_case_of_any_script(project):
+    project.dispatch("1.1", "Écris à Émile.")
+    run(project.root, "bounce", PROMPT, "-m", 'Проверь "итог" [100%]')
+    project.dispatch("1.1", "Other words.")
+    for query, kind in {"écris À émile": "earlier", 'проверь "ИТОГ" [100%]': "journal"}.items():
+        assert run(project.root, "search", query).out.split()[0] == kind
+    assert not run(project.root, "search", "[1*]").out
+
+
+def test_the_names_of_a_decisions_fields_do_not_crowd_out_its_words(project, mediator):
+    said = [Decision(1.0, "command", f"command/{n}", text="Go on" if n else "Take note") for n in range(300)]
+    mediator.load()
+    mediator.workspace.decisions.record(said, [0] * len(said))
+    assert "Take note" in run(project.root, "search", "note").out
+
+
+def test_a_run_of_queries_finds_what_each_would_alone(project, mediator):
+    project.log("1.1", findings="The lantern is lit.")
+    project.log("1.2", findings="The land is flat.")
+    board = mediator.load()
+    typing = Search(mediator, board)
+    for query, count in {"lan": 3, "lant": 1, "lantern": 1, "land": 1, "he LAN": 2, "status": 0}.items():
+        hits = typing.find(query)
+        assert hits == Search(mediator, board).find(query)
+        assert sum(hit.kind == "memory" for hit in hits) == count
+
+
+def test_a_search_neither_shows_a_secret_nor_finds_one(project, mediator):
+    token = "".join(random.Random(2).choices(string.ascii_letters + string.digits, k=36))
+    project.log("1.1", findings=f"The lantern has ghp_{token} on it.")
+    search = Search(mediator, mediator.load())
+    (hit,) = search.find("lantern")
+    assert "lantern has [secret] on it" in hit.line
+    assert token not in hit.text
+    assert not search.find(token[:12])

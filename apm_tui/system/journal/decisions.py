@@ -3,12 +3,15 @@
 import json
 import time
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from operator import itemgetter
 from typing import Any, get_args
 
 from apm_tui.core.decision import Act, Decision, Delivery, Result
 from apm_tui.core.errors import Refusal
 from apm_tui.core.work import Mark
-from apm_tui.system.journal.database import Database, storable
+from apm_tui.system.journal.database import Database
+from apm_tui.system.journal.queries import as_json, glob_for, like_for, naming_tasks
 
 _LATELY_PER_TASK = 30
 _LATELY_PER_MESSAGE = 50
@@ -18,21 +21,9 @@ _SELECT = """
 """
 _LATEST = "SELECT max(id) FROM decisions WHERE project = :project AND message ="
 _ACTS = {act for group in get_args(Act) for act in get_args(group)}
-_RESULTS = set(get_args(Result))
-
-
-def naming_tasks(table: str) -> str:
-    """A condition for the rows that name any of `:tasks`. Only batches need their lists opened."""
-    return f"""project = :project AND tasks IN (
-        SELECT json_array(value) FROM json_each(:tasks) UNION
-        SELECT batch.tasks FROM (SELECT DISTINCT tasks FROM {table} WHERE project = :project
-            AND instr(tasks, ',')) AS batch, json_each(batch.tasks)
-        WHERE value IN (SELECT value FROM json_each(:tasks)))"""
-
-
-def as_json(names: Iterable[str]) -> str:
-    """A list spelled as SQLite's json_array spells it."""
-    return json.dumps([*map(storable, names)], ensure_ascii=False, separators=(",", ":"))
+# `log` reads every row, and these take half the time of json.loads and of keyword arguments.
+_decode = json.JSONDecoder().raw_decode
+_in_order = itemgetter(*Decision._fields)
 
 
 class Decisions:
@@ -91,12 +82,18 @@ class Decisions:
         """Nothing is ever deleted, so this is also the newest decision's id."""
         return sum(self._database.select(int, "SELECT coalesce(max(id), 0) FROM decisions"))
 
-    def page(self, *, before: int = 2**62, limit: int = -1, containing: str = "") -> list[Decision]:
+    def page(self, *, before: int = 2**62, limit: int = -1) -> list[Decision]:
         """Decisions of every project in this folder, newest first."""
-        where = """decisions.id < :before AND (:needle = '' OR instr(lower(body), lower(:needle)))
+        where = "decisions.id < :before ORDER BY decisions.id DESC LIMIT :limit"
+        return self._select(where, before=before, limit=limit)
+
+    def containing(self, needle: str, limit: int) -> list[Decision]:
+        """As `page`. The body is tried first, which is quick, but also holds the names of its fields."""
+        where = """body LIKE :roughly AND json_valid(body)
+            AND EXISTS (SELECT 1 FROM json_tree(body) WHERE type = 'text' AND atom GLOB :pattern)
             ORDER BY decisions.id DESC LIMIT :limit"""
-        needle = json.dumps(containing, ensure_ascii=False)[1:-1]
-        return self._select(where, before=before, limit=limit, needle=needle)
+        roughly = like_for(json.dumps(needle, ensure_ascii=False)[1:-1])
+        return self._select(where, roughly=roughly, pattern=glob_for(needle), limit=limit)
 
     def _select(self, where: str, **parameters: object) -> list[Decision]:
         return self._database.select(_decision, f"{_SELECT} WHERE {where}", **parameters)
@@ -109,10 +106,18 @@ def _body(decision: Decision) -> str:
 
 
 def _decision(row: int, body: str, result: Any, detail: str | None) -> Decision:
-    fields = json.loads(body)
+    fields, _ = _decode(body)
     fields["tasks"] = tuple(fields["tasks"])
-    fields["marks"] = tuple(Mark(**mark) for mark in fields["marks"])
-    result = result or "unknown"
-    if fields["act"] not in _ACTS or result not in _RESULTS or not isinstance(fields["at"], int | float):
+    fields["marks"] = tuple([Mark(**mark) for mark in fields["marks"]])
+    fields["id"], fields["delivery"] = row, _delivery(result or "unknown", detail or "")
+    decision = Decision._make(_in_order(fields))
+    if decision.act not in _ACTS or not isinstance(decision.at, (int, float)):
         raise ValueError(body)
-    return Decision(**fields, id=row, delivery=Delivery(result, detail or ""))
+    return decision
+
+
+@lru_cache(maxsize=64)
+def _delivery(result: Result, detail: str) -> Delivery:
+    if result not in get_args(Result):
+        raise ValueError(result)
+    return Delivery(result, detail)

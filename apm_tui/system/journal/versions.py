@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from apm_tui.core.timeline import Version
 from apm_tui.system.journal.database import Database
-from apm_tui.system.journal.decisions import as_json, naming_tasks
+from apm_tui.system.journal.queries import as_json, glob_for, like_for, naming_tasks
 
 _SELECT = "SELECT source, revision, at, kind, tasks, {text} FROM versions WHERE"
 
@@ -42,9 +42,9 @@ class Versions:
 
     def containing(self, needle: str, limit: int) -> list[Version]:
         """Messages, newest first."""
-        where = """project = :project AND kind != 'log' AND instr(lower(text), lower(:needle))
+        where = """project = :project AND kind != 'log' AND text LIKE :roughly AND text GLOB :pattern
             ORDER BY id DESC LIMIT :limit"""
-        return self._select(where, needle=needle, limit=limit)
+        return self._select(where, roughly=like_for(needle), pattern=glob_for(needle), limit=limit)
 
     def _select(self, where: str, text: str = "text", **parameters: object) -> list[Version]:
         return self._database.select(_version, f"{_SELECT.format(text=text)} {where}", **parameters)
