@@ -3,14 +3,17 @@
 import hashlib
 import os
 import shutil
+import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from apm_tui.core.errors import Failure
+from apm_tui.system.git.history import log
+from apm_tui.system.git.repository import find_repositories
 from apm_tui.system.git.runner import tracks
-from apm_tui.system.git.store import LARGE_BYTES
+from apm_tui.system.git.store import LARGE_BYTES, Store
 from tests.support.works import Scene, bytes_under, commit, edits, git, numbered, start_repository, write
 
 
@@ -254,3 +257,27 @@ def test_tracks(scene, tmp_path, monkeypatch):
     assert not tracks(tmp_path, "shop")
     monkeypatch.setenv("PATH", str(tmp_path))
     assert not tracks(scene.root, ".apm-tui")
+
+
+def test_a_second_look_asks_git_only_what_can_have_changed(scene, monkeypatch):
+    commit(scene.begin(), {"app.py": numbered(at3="mine")})
+    first, asked, run = scene.locate(), [], subprocess.run
+
+    def noting(command, **options):
+        asked.append(command[command.index("-C") + 2])
+        return run(command, **options)
+
+    monkeypatch.setattr(subprocess, "run", noting)
+    assert scene.locate() == first
+    assert asked == ["for-each-ref", "status"]
+
+
+def test_history_is_read_again_once_a_shallow_clone_is_deepened(scene, tmp_path):
+    commit(scene.root, {"more.py": "x = 1\n"})
+    git(tmp_path, "clone", "--depth=1", scene.root.as_uri(), "clone")
+    (repo,) = find_repositories(tmp_path / "clone", ())
+    store, head = Store(repo, tmp_path), repo.branches()["main"].commit
+    assert len(log(store, head)) == 1
+    git(repo.top, "fetch", "--deepen=1")
+    store.refresh()
+    assert len(log(store, head)) == 2

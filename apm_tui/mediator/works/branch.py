@@ -82,9 +82,9 @@ def _stacked_on(site: Site, branch: Branch, part: Part, others: dict[str, bool])
         move.new for each in moves.values() for move in each if move.new in commits and _makes_commits(move)
     ]
     tips = [other.commit for other in candidates]
-    if not tips or commits <= {*store.words("rev-list", branch.commit, "--not", part.mark.base, *tips)}:
+    if not tips or commits <= {*store.ids("rev-list", branch.commit, "--not", part.mark.base, *tips)}:
         return below
-    own_line = store.words("rev-list", "--first-parent", branch.commit, f"^{part.mark.base}")
+    own_line = store.ids("rev-list", "--first-parent", branch.commit, f"^{part.mark.base}")
     made_here = {move.new for move in own_moves if _makes_commits(move)}
     for other in candidates:
         for shared in history.merge_bases(store, branch.commit, other.commit):

@@ -117,7 +117,7 @@ class Works:
         paths, found = set(paths), set[str]()
         for part in work.parts if paths else ():
             store = self._stores.named(part.mark.repository)
-            names = {*fields(store.run("ls-tree", "-r", "-t", "-z", "--name-only", part.mark.tree))}
+            names = {*fields(store.recall("ls-tree", "-r", "-t", "-z", "--name-only", part.mark.tree))}
             for path in paths - found:
                 if not path or os.path.isabs(path):
                     continue

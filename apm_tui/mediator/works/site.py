@@ -112,7 +112,7 @@ class Site:
         """The merge commit that brought this commit in; None for a fast-forward, too."""
         if head in self.places or not history.contains(self.store, self.base.commit, head):
             return None
-        after = self.store.words("rev-list", "--ancestry-path", f"{head}..{self.base.commit}")
+        after = self.store.ids("rev-list", "--ancestry-path", f"{head}..{self.base.commit}")
         place = max((self.places[commit] for commit in after if commit in self.places), default=None)
         return None if place is None else self._landing(self.mainline[place], head)
 

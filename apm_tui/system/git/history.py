@@ -22,7 +22,7 @@ class Merged(NamedTuple):
 
 def log(store: Store, *revisions: str) -> list[Logged]:
     """Newest first, and never a parent before its child."""
-    output = store.run("log", "-z", "--topo-order", "--format=%H%n%P%n%ct%n%s", *revisions, "--")
+    output = store.recall("log", "-z", "--topo-order", "--format=%H%n%P%n%ct%n%s", *revisions, "--")
     rows = (record.split("\n", 3) for record in output.decode(errors="replace").split("\0")[:-1])
     return [Logged(name, parents.split(), float(time or 0), subject) for name, parents, time, subject in rows]
 
@@ -31,7 +31,7 @@ def merge_bases(store: Store, head: str, *others: str) -> list[str]:
     """The newest commits that `head` shares with any of the others."""
     if head in others:
         return [head]
-    return store.words("merge-base", "--all", head, *others, accept=(0, 1)) if others else []
+    return store.ids("merge-base", "--all", head, *others, accept=(0, 1)) if others else []
 
 
 def contains(store: Store, descendant: str, commit: str) -> bool:

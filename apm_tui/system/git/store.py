@@ -19,6 +19,7 @@ from apm_tui.system.git.repository import Repo
 from apm_tui.system.git.runner import NO_USER_CONFIG, fields, git, records
 
 LARGE_BYTES = 16 * 2**20
+_KEPT_ANSWERS, _LONGEST_KEPT_ANSWER = 256, 2**15
 # A fixed author and time give a scratch commit the same id in every process.
 _SIGNATURE = {
     f"GIT_{role}_{name}": value
@@ -60,6 +61,7 @@ class Store:
             "GIT_OBJECT_DIRECTORY": str(self.objects),
         }
         self._lock = threading.Lock()
+        self._answers: dict[tuple[str, ...], bytes] = {}
         self.lay_out(self.folder, "ref: refs/heads/none")
         (self.objects / "info").mkdir(parents=True)
         self.borrow(repo.common / "objects")
@@ -87,6 +89,7 @@ class Store:
             if (stamps := self._settings_stamps()) != self._stamps:
                 self._stamps, self.config = stamps, self.repo.config()
                 self.copy_shallow(self.folder)
+                self._answers = {}
 
     def _settings_stamps(self) -> list[Stamp]:
         files = (self.repo.common / "config", self.repo.common / "shallow")
@@ -108,8 +111,22 @@ class Store:
             self.folder, *arguments, stdin=stdin, variables=variables, settings=SETTINGS, accept=accept
         )
 
-    def words(self, *arguments: str, stdin: bytes = b"", accept: Collection[int] = (0,)) -> list[str]:
-        return self.run(*arguments, stdin=stdin, accept=accept).decode().split()
+    def recall(self, *arguments: str, accept: Collection[int] = (0,)) -> bytes:
+        """`run` for a question about objects alone. They never change, so a short answer is kept."""
+        if (answer := self._answers.get(arguments)) is None:
+            answer = self.run(*arguments, accept=accept)
+            if len(answer) <= _LONGEST_KEPT_ANSWER:
+                with self._lock:
+                    self._answers[arguments] = answer
+                    if len(self._answers) > _KEPT_ANSWERS:
+                        del self._answers[next(iter(self._answers))]
+        return answer
+
+    def ids(self, *arguments: str, accept: Collection[int] = (0,)) -> list[str]:
+        return self.recall(*arguments, accept=accept).decode().split()
+
+    def words(self, *arguments: str, stdin: bytes = b"") -> list[str]:
+        return self.run(*arguments, stdin=stdin).decode().split()
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
@@ -126,7 +143,7 @@ class Store:
         return self.words("commit-tree", *options, "-m", "apm-tui", f"{tree}^{{tree}}")[0]
 
     def tree_of(self, commit: str) -> str:
-        return self.words("rev-parse", "--verify", f"{commit}^{{tree}}")[0]
+        return self.ids("rev-parse", "--verify", f"{commit}^{{tree}}")[0]
 
     def write_blob(self, content: bytes) -> str:
         return self.words("hash-object", "-w", "--stdin", stdin=content)[0]
@@ -140,7 +157,7 @@ class Store:
 
     def changes(self, old: str, new: str) -> dict[str, Change]:
         """Every path that differs. Reads no blob."""
-        found = fields(self.run("diff-tree", "-r", "-z", "--no-renames", old, new)) if old != new else []
+        found = fields(self.recall("diff-tree", "-r", "-z", "--no-renames", old, new)) if old != new else []
         changes = {}
         for line, path in zip(found[::2], found[1::2], strict=True):
             old_mode, new_mode, old_blob, new_blob, _ = line[1:].split()
