@@ -285,5 +285,5 @@ def _warm_up() -> None:
     """Load what the first keys will need while the user is still reading the first screen."""
     time.sleep(_PATIENCE)
     flows = (f"flows.{name}" for name in _FLOWS.values())
-    for module in ("views.review.view", *flows, "kit.markdown_prose"):
+    for module in ("views.review.view", *flows, "kit.markdown_prose", "editor"):
         import_module(f"apm_tui.ui.{module}")
