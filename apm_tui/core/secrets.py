@@ -33,6 +33,10 @@ _TOKENS = (
     ("a DigitalOcean token", ("dop_v1_",), r"[a-f0-9]{64}"),
     ("a Supabase key", ("sb_secret_",), r"[\w-]{24,}"),
 )
+# Every token above is a run of at least 20 of these characters.
+_IN_TOKENS = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
+_WORD_SHAPE = bytes(ord("w" if byte in _IN_TOKENS else " ") for byte in range(256))
+_SHORTEST_TOKEN = b"w" * 20
 _KEY_BODY = r"(?:(?:\s|\\[nr]|[\"',>#*]|-(?!--)|[\w-]{4,12}: [\w, -]{1,80}+){0,200}+[A-Za-z0-9+/=]{16,}+)++"
 _KEY_END = r"(?:[^-]{0,200}+-----END [A-Z0-9 ]{0,32}-----)?"
 _WEB_TOKEN = r"eyJ[\w-]{10,400}+\.eyJ[\w-]{10,}+\.[\w-]{20,}"
@@ -42,24 +46,11 @@ _ASSIGNED = (
     r"""(?::=|=>|[:=]|(?:(?<=["']),|\|\||\?\?|\) or)(?= ?["']))[ \t]{0,40}"""
     r"""(?:["'`]([^\s"'`]{16,400}+)["'`]|([\w+/=~-]{16,400}+)(?![^\s,;&"'`]))"""
 )
+_BEFORE_A_VALUE = (*"\"']:=|?)&", "str")  # how a match of _ASSIGNED can begin, after any blanks
 _KEY_NAMES = (
-    "api",
-    "secret",
-    "access",
-    "private",
-    "signing",
-    "encryption",
-    "account",
-    "auth",
-    "master",
-    "app",
-    "jwt",
-    "role",
-    "service",
-    "stripe",
-    "openai",
+    "api secret access private signing encryption account auth master app jwt role service stripe openai"
 )
-_KEY_NAME = "|".join(f"(?<={name}key)|(?<={name}[_-]key)" for name in _KEY_NAMES)
+_KEY_NAME = "|".join(f"(?<={name}key)|(?<={name}[_-]key)" for name in _KEY_NAMES.split())
 # These are matched against the text in lower case.
 _NAMED = (
     ("a secret", "secret", _ASSIGNED),
@@ -69,13 +60,18 @@ _NAMED = (
     ("a bearer token", "bearer ", r"([\w+/=.~-]{20,})"),
 )
 _URL_PASSWORD = r"://[^\s:/@\"']{0,100}+:([^\s/@\"']{6,200}+)@([\w.-]{1,200})"
+_PLAIN_WORD = r"(?i)(?:[a-z_-]|%20)++(?:1(?:23?4?5?6?)?)?"
 _LOCAL_HOST = r"(?i)^[^.]*$|^127\.|example|\.(?:local|test|invalid|localhost)$"
 _PLACEHOLDER = (
     r"(?i)example|placeholder|redacted|change[_-]?(?:me|this)|replace|dummy|sample|insecure|not[_-]?a?[_-]?real"
     r"|(?<![a-z])(?:your|fake|mock)|x{5}|0{8}|\*{3}|\.\.\.|\$\{|\$\(|\{\{|<[\w -]+>|\{\w+\}|%\(|^\$[a-z_]+$"
 )
+# An address, a hex number, a public or test key, a password's hash, or a pattern.
+_NOT_A_SECRET = r"(?i)://|^(?:0x|pk_|sk_test_|\$2)|\\|\[\w-\w"
 _MADE_UP = r"(?i)abcdef|123456|test|a1b2c3|deadbeef"
-_SECRET_NAMES = {"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pgpass", ".git-credentials"}
+_KEY_FILES = {"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", ".netrc", ".pgpass", ".git-credentials"}
+_ENV_BEGINNINGS = (".env.", ".env-", ".env_", ".envrc.", ".dev.vars.")
+_ENV_ENDINGS = (".env", ".envrc", ".flaskenv", ".dev.vars")
 _TEMPLATE_WORDS = {"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults"}
 _HARMLESS_ENV_WORDS = {"schema", "test", "testing", "ci", "vault", "enc", "age", "gpg", "j2", "md"}
 _SOURCE_SUFFIXES = {"js", "mjs", "cjs", "ts", "py"}
@@ -91,7 +87,8 @@ class Secret(NamedTuple):
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping."""
     found: list[Secret] = []
-    candidates = [*_issued(text), *_blocks(text), *_named(text), *_in_addresses(text)]
+    plain = text.encode("ascii", "replace")  # one byte a character, so offsets hold even in lower case
+    candidates = [*_issued(text, plain), *_blocks(text), *_named(text, plain), *_in_addresses(text)]
     for secret in sorted(candidates, key=lambda one: (one.start, not one.certain)):
         if found and secret.start < found[-1].end:
             last = found[-1]
@@ -110,15 +107,31 @@ def redact(text: str) -> str:
     return "".join([*pieces, text[place:]])
 
 
+def is_placeholder(value: str) -> bool:
+    return bool(re.search(_PLACEHOLDER, value))
+
+
+def passwords_in_addresses(text: str) -> Iterator[re.Match[str]]:
+    """Those of remote hosts, each as the first group of its match."""
+    if "@" in text and "://" in text:
+        for match in re.finditer(_URL_PASSWORD, text):
+            if not (is_placeholder(match[1]) or re.search(_LOCAL_HOST, match[2])):
+                yield match
+
+
 def is_secret_file(path: str) -> bool:
     name = _name(path)
-    words = name.split(".")
-    if is_template(path):
+    holds_keys = name in _KEY_FILES or name.endswith((".p12", ".pfx"))
+    return (holds_keys and not is_template(path)) or is_env_file(path)
+
+
+def is_env_file(path: str) -> bool:
+    """One with real values: not a template, a test's, an encrypted copy or code."""
+    name = _name(path)
+    if not (name.endswith(_ENV_ENDINGS) or name.startswith(_ENV_BEGINNINGS)) or is_template(path):
         return False
-    if name in _SECRET_NAMES or name.endswith((".p12", ".pfx")):
-        return True
-    is_env = name.endswith(".env") or name.startswith((".env.", ".env-", ".env_"))
-    return is_env and words[-1] not in _SOURCE_SUFFIXES and _HARMLESS_ENV_WORDS.isdisjoint(words)
+    words = name.split(".")
+    return words[-1] not in _SOURCE_SUFFIXES and _HARMLESS_ENV_WORDS.isdisjoint(words)
 
 
 def is_template(path: str) -> bool:
@@ -130,18 +143,28 @@ def _name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2].lower()
 
 
-def _issued(text: str) -> Iterator[Secret]:
+def _issued(text: str, plain: bytes) -> Iterator[Secret]:
+    words = b" ".join(_long_words(plain)).decode()
     for kind, prefixes, tail in _TOKENS:
         for prefix in prefixes:
-            if prefix not in text:
+            if prefix not in words:
                 continue
             start = re.escape(prefix)
             # Not inside a word, though an escaped line break may come just before.
             boundary = rf"(?:(?<![A-Za-z0-9]{start})|(?<=\\[nrt]{start}))"
             for match in re.finditer(start + boundary + tail, text, re.ASCII):
                 value = match[0][len(prefix) :]
-                if not re.search(_PLACEHOLDER, value) and len(set(value)) > 5:
+                if not is_placeholder(value) and len(set(value)) > 5:
                     yield Secret(kind, *match.span(), certain=not re.search(_MADE_UP, value))
+
+
+def _long_words(plain: bytes) -> Iterator[bytes]:
+    """The small part of a text in which a token could lie. One pass here saves one for each prefix."""
+    shape = plain.translate(_WORD_SHAPE) + b" "
+    end = 0
+    while (start := shape.find(_SHORTEST_TOKEN, end)) >= 0:
+        end = shape.find(b" ", start)
+        yield plain[start:end]
 
 
 def _blocks(text: str) -> Iterator[Secret]:
@@ -154,29 +177,36 @@ def _blocks(text: str) -> Iterator[Secret]:
             yield Secret("a signed web token", *match.span(), certain=False)
 
 
-def _named(text: str) -> Iterator[Secret]:
-    # Through bytes, because str.lower can change a text's length.
-    lowered = text.encode("ascii", "replace").lower().decode()
+def _named(text: str, plain: bytes) -> Iterator[Secret]:
+    lowered = plain.lower().decode()
     for kind, word, tail in _NAMED:
-        if word in lowered:
+        if _may_be_given_a_value(word, lowered):
             for match in re.finditer(word + tail, lowered):
                 start, end = match.span(match.lastindex or 0)
                 if _looks_random(text[start:end]):
                     yield Secret(kind, start, end, certain=False)
 
 
+def _may_be_given_a_value(word: str, lowered: str) -> bool:
+    """In a sentence, a word such as `token` is followed by another word, and no rule need be compiled."""
+    place = 0
+    while (place := lowered.find(word, place)) >= 0:
+        place += len(word)
+        after = lowered[place : place + 50].removeprefix("or").removeprefix("d").lstrip(" \t")
+        if word == "bearer " or after.startswith(_BEFORE_A_VALUE):
+            return True
+    return False
+
+
 def _in_addresses(text: str) -> Iterator[Secret]:
-    if "://" in text and "@" in text:
-        for match in re.finditer(_URL_PASSWORD, text):
-            password, host = match.groups()
-            is_word = re.fullmatch(r"(?i)(?:[a-z_-]|%20)++(?:1(?:23?4?5?6?)?)?", password)
-            if not (is_word or re.search(_PLACEHOLDER, password) or re.search(_LOCAL_HOST, host)):
-                yield Secret("a password in an address", *match.span(1), certain=False)
+    for match in passwords_in_addresses(text):
+        if not re.fullmatch(_PLAIN_WORD, match[1]):
+            yield Secret("a password in an address", *match.span(1), certain=False)
 
 
 def _looks_random(value: str) -> bool:
     """Names and phrases are mostly words; generated values are not."""
-    if not value.isascii() or re.search(rf"{_PLACEHOLDER}|://|^(?:0x|pk_|sk_test_|\$2)|\\|\[\w-\w", value):
+    if not value.isascii() or is_placeholder(value) or re.search(_NOT_A_SECRET, value):
         return False
     in_words = sum(map(len, re.findall(r"[A-Z]?[a-z]{4,}|[A-Z]{4,}", value))) / len(value)
     pieces = len(re.findall(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+", value))

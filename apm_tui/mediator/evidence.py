@@ -1,27 +1,22 @@
 """Gathering what is known about a Subject, and running the checks that apply to it."""
 
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from apm_tui.core.checks import branch, claims, prompts, stage
-from apm_tui.core.checks.content import scan_diff
 from apm_tui.core.checks.findings import presentable
-from apm_tui.core.checks.leftovers import secrets_committed
 from apm_tui.core.checks.runs import GateState, gates_pass, sources_unread
-from apm_tui.core.checks.source import changes_of
 from apm_tui.core.diff import Diff
 from apm_tui.core.errors import Failure
 from apm_tui.core.model import Message, Stage, Task, TaskLog
 from apm_tui.core.secrets import is_secret_file
-from apm_tui.core.text import digest
-from apm_tui.core.work import Finding, Part, Subject, Work
+from apm_tui.core.work import Finding, Subject, Work
 from apm_tui.mediator.gates import Gates
+from apm_tui.mediator.scans import Scans
 from apm_tui.mediator.works import Works
 from apm_tui.mediator.workspace import Workspace
 
-_REMEMBERED_SCANS = 64
 # Each neighbour costs a few git commands.
 _MOST_NEIGHBOURS = 24
 _CANNOT_READ = (Failure, OSError, ValueError)
@@ -37,11 +32,6 @@ class Evidence(NamedTuple):
     secret_paths: frozenset[str] = frozenset()  # files of the diff that must never be quoted or kept
 
 
-class _Scan(NamedTuple):
-    findings: tuple[Finding, ...]
-    secret_paths: frozenset[str]
-
-
 Seen = dict[str, tuple[Work, Diff]]  # by Subject.key
 Check = Callable[[Evidence], Iterator[Finding]]
 
@@ -51,8 +41,7 @@ class Examiner:
         self._workspace = workspace
         self._works = works
         self._gates = gates
-        self._scans: dict[str, _Scan] = {}
-        self._lock = threading.Lock()
+        self._scans = Scans(works)
 
     def examine(self, subject: Subject, seen: Seen | None = None) -> Evidence:
         """Reads only. What cannot be read becomes an `unknown` finding.
@@ -61,17 +50,16 @@ class Examiner:
         """
         seen = {} if seen is None else seen
         work, diff = seen[subject.key] = self._work_of(subject)
-        logs = (self._log_of(task, subject) for task in subject.tasks)
-        scan = self._scan(diff, whole_stage=subject.stage is not None)
+        logs = tuple(filter(None, (self._log_of(task, subject) for task in subject.tasks)))
+        scanned = self._scans.of_diff(diff, whole_stage=subject.stage is not None)
+        secret_paths = _with_secrets(scanned) | _secret_files(diff)
         states, unread = self._gates.survey(work)
-        evidence = Evidence(
-            subject, work, diff, tuple(filter(None, logs)), (), tuple(states), scan.secret_paths
-        )
+        evidence = Evidence(subject, work, diff, logs, (), tuple(states), secret_paths)
         checks = self._checks_for(subject, work, seen)
         findings = [finding for check in checks for finding in _or_unknown(check, evidence)]
         if _is_about_work(subject, work):
-            findings += [*sources_unread(unread), *scan.findings]
-        return evidence._replace(findings=presentable(findings, scan.secret_paths))
+            findings += [*sources_unread(unread), *scanned]
+        return evidence._replace(findings=presentable(findings, secret_paths))
 
     def _checks_for(self, subject: Subject, work: Work, seen: Seen) -> list[Check]:
         message, overlap = subject.message, partial(self._overlap, seen)
@@ -132,40 +120,28 @@ class Examiner:
         claimed = _claims_success(evidence)
         refs = [task.work for task in subject.tasks] + ([subject.message.work] if subject.message else [])
         findable = any(ref.branch for ref in refs) and not self._gates.is_plain_folder(work)
-        waiting = any(task.status != "done" for task in subject.tasks) and not any(
-            one.merged for one in work.parts
-        )
-        expected = (
-            claimed and findable and waiting and claims.should_change_files(subject.tasks, evidence.logs)
-        )
+        landed = all(task.status == "done" for task in subject.tasks) or any(one.merged for one in work.parts)
+        due = claimed and findable and not landed
+        expected = due and claims.should_change_files(subject.tasks, evidence.logs)
         yield from branch.work_present(work, evidence.diff, expected=expected)
         yield from branch.work_committed(work, finished=claimed)
         yield from branch.left_by_runs(work)
 
     def _history(self, evidence: Evidence) -> Iterator[Finding]:
+        failing = _with_secrets(self._scans.of_diff(evidence.diff, whole_stage=False))
         for part in evidence.work.parts:
             # A lone commit with nothing on top of it is the diff itself.
             if not part.merged and len(part.commits) + bool(part.uncommitted) > 1:
-                key = digest(*(commit.id for commit in part.commits))
-                found = self._remembered(key, partial(self._scan_commits, part)).findings
-                yield from (one for one in found if one.path not in evidence.secret_paths)
-
-    def _scan_commits(self, part: Part) -> _Scan:
-        findings = (
-            finding
-            for commit, diff in self._works.commit_diffs(part)
-            for finding in secrets_committed(commit, changes_of(diff, self._read_blob))
-        )
-        return _Scan(tuple(findings), frozenset())
+                yield from (one for one in self._scans.of_commits(part) if one.path not in failing)
 
     def _outputs(self, evidence: Evidence) -> Iterator[Finding]:
         work = evidence.work
         if not work.shared and any(not part.merged for part in work.parts):
             in_git = work._replace(parts=tuple(part._replace(directory=None) for part in work.parts))
-            tracked, present = (partial(self._works.existing, one) for one in (in_git, work))
-            if all(part.mark.branch == part.base_branch for part in work.parts):
-                # On the base itself, the Task's commits may be older than our first look.
-                tracked = partial(self._works.existing, Work())
+            # On the base itself, the Task's commits may be older than our first look.
+            on_base = all(part.mark.branch == part.base_branch for part in work.parts)
+            tracked = partial(self._works.existing, Work() if on_base else in_git)
+            present = partial(self._works.existing, work)
             yield from claims.outputs_delivered(evidence.logs, evidence.diff, tracked, present)
 
     def _merge(self, evidence: Evidence) -> Iterator[Finding]:
@@ -198,35 +174,10 @@ class Examiner:
 
     def _log_of(self, task: Task, subject: Subject) -> TaskLog | None:
         """A message may misspell the path of a log that is there all the same."""
-        paths = dict.fromkeys(filter(None, (_log_path(task, subject), *task.logs[-1:])))
-        return next(filter(None, (self._workspace.adapter.task_log(task.id, path) for path in paths)), None)
-
-    def _scan(self, diff: Diff, *, whole_stage: bool) -> _Scan:
-        names = (f"{file.old_path}:{file.path}:{file.old_blob}:{file.new_blob}" for file in diff.files)
-        unnamed = any(not (file.old_blob or file.new_blob) for file in diff.files)
-        key = digest(str(whole_stage), diff.patch if unnamed else "", *names)
-        return self._remembered(key, partial(self._scan_lines, diff, whole_stage))
-
-    def _scan_lines(self, diff: Diff, whole_stage: bool) -> _Scan:
-        findings = scan_diff(diff, self._read_blob, whole_stage=whole_stage)
-        paths = {finding.path for finding in findings if finding.check == "secret"}
-        paths |= {
-            file.path for file in diff.files if is_secret_file(file.path) or is_secret_file(file.old_path)
-        }
-        return _Scan(tuple(findings), frozenset(paths))
-
-    def _remembered(self, key: str, make: Callable[[], _Scan]) -> _Scan:
-        with self._lock:
-            scan = self._scans.pop(key, None)
-        scan = scan or make()
-        with self._lock:
-            self._scans[key] = scan
-            if len(self._scans) > _REMEMBERED_SCANS:
-                del self._scans[next(iter(self._scans))]
-        return scan
-
-    def _read_blob(self, repository: str, blob: str) -> list[str]:
-        return self._works.file_lines(repository, blob) or []
+        for path in dict.fromkeys((_log_path(task, subject), *task.logs[-1:])):
+            if path and (log := self._workspace.adapter.task_log(task.id, path)):
+                return log
+        return None
 
 
 def _or_unknown(check: Check, evidence: Evidence) -> Iterator[Finding]:
@@ -234,6 +185,14 @@ def _or_unknown(check: Check, evidence: Evidence) -> Iterator[Finding]:
         yield from check(evidence)
     except _CANNOT_READ as error:
         yield Finding("checks", "unknown", f"A check could not finish: {error}")
+
+
+def _with_secrets(findings: Iterable[Finding]) -> frozenset[str]:
+    return frozenset(finding.path for finding in findings if finding.check == "secret")
+
+
+def _secret_files(diff: Diff) -> set[str]:
+    return {file.path for file in diff.files if is_secret_file(file.path) or is_secret_file(file.old_path)}
 
 
 def _is_about_work(subject: Subject, work: Work) -> bool:

@@ -16,6 +16,8 @@ SECRETS = [
     "sk_live_" + NOISE,
     "xoxb-" + "2915-" + NOISE,
     "AIza" + NOISE[:35],
+    f"SG.{NOISE[:22]}.{NOISE}{NOISE[:7]}",
+    "hooks.slack.com/" + f"services/T{NOISE[:8]}/B{NOISE[8:16]}/{NOISE}",
     f"eyJ{NOISE}.eyJ{NOISE}.{NOISE}",
 ]
 
@@ -34,6 +36,11 @@ def test_a_token_is_blanked_whatever_surrounds_it(secret, before, after):
         'İ apiKey: "{}",',
         "SECRET_KEY: str = '{}'",
         '"access_token": "{}"',
+        "const token string = `{}`",
+        "secret\t=> '{}'",
+        "env.PASSWD || '{}'",
+        "env[TOKEN] ?? '{}'",
+        "getenv(API_KEY) or '{}'",
         "Authorization: Bearer {}",
         "postgres://app:{}@db.shop.io/main",
     ],
@@ -70,15 +77,20 @@ def test_what_only_looks_like_a_secret_is_left(text):
     assert redact(text) == text
 
 
+def test_an_ordinary_sentence_compiles_no_rule(monkeypatch):
+    text = "Task-12: refresh the token, reset a password and keep secrets; see /apm-5-check-reports for keys"
+    monkeypatch.delattr("apm_tui.core.secrets.re")
+    assert redact(text) == text
+
+
 def test_files_that_hold_secrets():
-    secret = [".env", "api/.env.local", "prod.env", ".ENV.Production", "keys\\id_rsa", "store.p12"]
+    secret = [".env", "api/.env.local", "prod.env", ".ENV.Production", "keys\\id_rsa", "store.p12", ".envrc"]
     harmless = [
         ".env.example",
         ".env.local.sample",
         "example.env",
         ".env.test",
         "env.py",
-        ".envrc",
         "id_rsa.pub",
     ]
     assert [path for path in secret + harmless if is_secret_file(path)] == secret

@@ -4,6 +4,7 @@ from apm_tui.core.checks.leftovers import conflict_markers, secrets_added
 from apm_tui.core.checks.silenced import rules_silenced
 from apm_tui.core.checks.skipped import tests_skipped
 from apm_tui.core.checks.source import ReadBlob, changes_of
+from apm_tui.core.checks.swallowed import assertions_swallowed
 from apm_tui.core.checks.weakened import tests_weakened
 from apm_tui.core.diff import Diff
 from apm_tui.core.text import listed, plural
@@ -20,7 +21,8 @@ def scan_diff(diff: Diff, read: ReadBlob, *, whole_stage: bool = False) -> list[
     findings = [*secrets_added(changes), *conflict_markers(changes)]
     absent = "secret or conflict marker"
     if not whole_stage:
-        findings += [*tests_weakened(changes), *tests_skipped(changes), *rules_silenced(changes)]
+        for check in (tests_weakened, assertions_swallowed, tests_skipped, rules_silenced):
+            findings += check(changes)
         absent = "secret, conflict marker, weakened test or silenced rule"
     unread = [file.path for file in diff.files if file.note.startswith(_UNREAD) and file.status != "deleted"]
     if unread:

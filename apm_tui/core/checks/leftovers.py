@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from apm_tui.core.checks.env_files import passwords_added
 from apm_tui.core.checks.paths import is_borrowed, is_fixture, is_prose, is_test
 from apm_tui.core.checks.source import STRING, Change
-from apm_tui.core.secrets import PRIVATE_KEY, Secret, find_secrets, is_secret_file, is_template
+from apm_tui.core.patch import BINARY
+from apm_tui.core.secrets import PRIVATE_KEY, Secret, find_secrets, is_env_file, is_secret_file, is_template
 from apm_tui.core.work import Finding
 
-_MARKER = r"(?m)^(?:<{7}|>{7})(?= |\r?$)"
+_OFTEN_TRACKED = (".envrc", ".flaskenv")
 _FENCE = re.compile(r" {0,3}(`{3,}|~{3,})")
 
 
@@ -27,40 +29,55 @@ def secrets_committed(commit: str, changes: Sequence[Change]) -> Iterator[Findin
 
 def _secrets(changes: Sequence[Change]) -> Iterator[tuple[str, int | None, str]]:
     for change in changes:
-        if _is_new_secret_file(change):
+        is_own = not (is_fixture(change.path) or is_borrowed(change.path))
+        if is_own and _is_secret_as_a_whole(change):
             yield change.path, None, "a secrets file"
             continue
-        index = place = 0
-        found = find_secrets(change.added)
-        before = (
-            {change.removed[one.start : one.end] for one in find_secrets(change.removed)} if found else ()
-        )
-        for secret in found:
-            index += change.added.count("\n", place, secret.start)
-            place = secret.start
-            if _is_real(secret, change) and change.added[secret.start : secret.end] not in before:
-                yield change.path, change.added_numbers[index], secret.kind
+        kinds = dict(_keys_added(change))
+        if is_own and is_env_file(change.path):
+            kinds = dict.fromkeys(passwords_added(change), "a password") | kinds
+        yield from ((change.path, line, kind) for line, kind in sorted(kinds.items()))
+
+
+def _keys_added(change: Change) -> Iterator[tuple[int, str]]:
+    found = [secret for secret in find_secrets(change.added) if _is_real(secret, change)]
+    if not found:
+        return
+    before = {change.removed[one.start : one.end] for one in find_secrets(change.removed)}
+    index = place = 0
+    for secret in found:
+        index += change.added.count("\n", place, secret.start)
+        place = secret.start
+        if change.added[secret.start : secret.end] not in before:
+            yield change.added_numbers[index], secret.kind
 
 
 def conflict_markers(changes: Sequence[Change]) -> Iterator[Finding]:
     for change in changes:
-        if ("<<<<<<<" in change.added or ">>>>>>>" in change.added) and not is_fixture(change.path):
-            shown = _shown_as_example(change)
-            # Seven `>` are also a deep quotation in prose.
-            needed = "<" if is_prose(change.path) else ""
-            for line, _, match in change.added_matches(_MARKER):
-                if line not in shown and match[0].startswith(needed):
-                    text = f"Conflict marker: {change.path}:{line}"
-                    yield Finding(
-                        "markers", "fail", text, change.path, line, change.new.lines[line - 1], "diff"
-                    )
-                    break
+        if line := _first_marker(change):
+            text = f"Conflict marker: {change.path}:{line}"
+            yield Finding("markers", "fail", text, change.path, line, change.new.lines[line - 1], "diff")
 
 
-def _is_new_secret_file(change: Change) -> bool:
+def _first_marker(change: Change) -> int | None:
+    # Seven `>` are also a deep quotation in prose.
+    markers = ["<" * 7] if is_prose(change.path) else ["<" * 7, ">" * 7]
+    if is_fixture(change.path) or not any(marker in change.added for marker in markers):
+        return None
+    shown = _shown_as_example(change)
+    found = change.added_matches(rf"(?m)^(?:{'|'.join(markers)})(?= |\r?$)")
+    return next((line for line, _, _ in found if line not in shown), None)
+
+
+def _is_secret_as_a_whole(change: Change) -> bool:
+    """A new one, or new content in a file of keys. A tracked `.env` holds plain settings too."""
     file = change.file
-    arrived = file.status == "added" or (file.status == "renamed" and not is_secret_file(file.old_path))
-    return arrived and is_secret_file(file.path) and not (is_fixture(file.path) or is_borrowed(file.path))
+    if not is_secret_file(file.path) or file.path.endswith(_OFTEN_TRACKED):
+        return False
+    if file.status == "added" or not is_secret_file(file.old_path):
+        return True
+    is_rewritten = file.status == "modified" and bool(file.added or BINARY in file.note)
+    return is_rewritten and not is_env_file(file.path)
 
 
 def _is_real(secret: Secret, change: Change) -> bool:
