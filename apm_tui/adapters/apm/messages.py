@@ -145,7 +145,7 @@ class Messages:
         rows = [row for name, row in self._project.tracker.workers.items() if identity(name) == own]
         if box.live("report") or box.posts["task"].letter.follow_up or any(row.instance > 1 for row in rows):
             return True
-        tasks = (task for task in self._project.tasks.values() if task.agent and identity(task.agent) == own)
+        tasks = self._project.tasks_of(box.agent)
         if not any(row.unstarted for row in rows):
             return any(task.logs or task.status == "done" for task in tasks)
         # The mark is often outdated, but a log may also be another agent's, from before a change of Plan.

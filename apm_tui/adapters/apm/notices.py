@@ -8,16 +8,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from apm_tui.adapters.apm.frontmatter import Keys
+from apm_tui.adapters.apm.housekeeping import is_housekeeping
 from apm_tui.adapters.apm.ids import leading_id, mentions
 from apm_tui.adapters.apm.markdown import Section, field, plain
 from apm_tui.adapters.apm.names import is_nothing
-from apm_tui.adapters.apm.phrasing import asks, defers, is_idle_phrase
+from apm_tui.adapters.apm.phrasing import asks, defers, is_about_relay, is_idle_phrase, raises_a_matter
 from apm_tui.adapters.apm.statuses import meaning, outcome_of
-from apm_tui.adapters.apm.vocabulary import role, words
+from apm_tui.adapters.apm.vocabulary import TASK_WORDS, role, words
 
 _WORK_PARTS = ("objective", "steps", "validation", "output")
 _LONGEST_NOTICE = 2000
 _LONGEST_UNHEADED = 400
+_SHORTEST_NEWS = 3  # words
 _LONGEST_VALUE = 3  # words, in a line of a header such as `**Stage:** 2`
 
 
@@ -26,7 +28,7 @@ class Remark(NamedTuple):
 
     title: str
     sentences: tuple[str, ...]
-    asks: bool  # it gives an order or puts a question
+    asks: bool  # it gives an order, puts a question or tells of trouble
     as_bus: bool  # it is headed as the bus itself, and not as a message
     withholds: bool  # it puts off the Task in the very place where it names it
 
@@ -42,7 +44,7 @@ def remark_of(keys: Keys, lines: Sequence[str], parts: Sequence[Section]) -> Rem
     return Remark(
         title,
         tuple(sentences),
-        any(map(asks, [title, *sentences])),
+        any(asks(one) or raises_a_matter(one) for one in [title, *sentences]),
         "bus" in words(title) and not mentions(title),
         defers(naming[:200], keys.get("status", "")[:200]),
     )
@@ -55,10 +57,16 @@ def says_idle(
     status, task = plain(keys.get("status", "")[:200]).replace("_", " "), plain(keys.get("task", "")[:200])
     if meaning(status) == "idle" or is_idle_phrase(status):
         return not _has_work(lines, parts)
-    if not remark or declared or remark.asks or outcome_of(status):
+    if declared or outcome_of(status) or (remark and remark.asks):
+        return False
+    if _is_only_housekeeping(keys, lines, parts):
+        return True
+    if not remark:
         return False
     if not task and any(name.startswith("last_") and leading_id(keys[name])[0] for name in keys):
         return True
+    if any(_is_news(clause) for one in remark.sentences for clause in _clauses(one)):
+        return False  # whether it matters is for the Tracker to show
     if remark.as_bus:
         said = [remark.title, task, status, *remark.sentences]
         is_blank = is_nothing(task) if task else not remark.sentences
@@ -73,6 +81,19 @@ def says_idle(
     return any(map(is_idle_phrase, [*_clauses(remark.title), task, opening]))
 
 
+def _is_only_housekeeping(keys: Keys, lines: Sequence[str], parts: Sequence[Section]) -> bool:
+    text = "\n".join([*(f"{name} {value}" for name, value in keys.items()), *lines])
+    # To a successor, `No tasks are active` is news.
+    is_handoff = bool(parts) and "handoff" in parts[0].title.lower()
+    return is_housekeeping(text) and not (is_handoff and {*words(text)} & {*TASK_WORDS})
+
+
+def _is_news(clause: str) -> bool:
+    """It says something, and not about the relay."""
+    is_long = len(words(clause)) >= _SHORTEST_NEWS
+    return is_long and not (is_about_relay(clause) or is_idle_phrase(clause) or is_housekeeping(clause))
+
+
 def _has_work(lines: Sequence[str], parts: Sequence[Section]) -> bool:
     labels = [part.title for part in parts] + [field(line)[0] or line for line in lines[:60]]
     return any(role(label) in _WORK_PARTS for label in labels)
@@ -85,4 +106,4 @@ def _is_header(line: str) -> bool:
 
 
 def _clauses(text: str) -> list[str]:
-    return re.split(r"[.:;,(—–] ?| - | and ", text)
+    return re.split(r"(?:\.(?![0-9])|[:;,(—–]) ?| - | and ", text)

@@ -1,6 +1,7 @@
 """What one sentence on the bus does: ask for something, put something off, or talk of the relay."""
 
 import re
+from itertools import pairwise
 
 from apm_tui.adapters.apm.ids import mentions
 from apm_tui.adapters.apm.markdown import undecorated
@@ -14,17 +15,20 @@ _IDLE = (
     r"|dispatched|queued)\b)"
     r"|nothing (?:to do|to report|assigned|pending)|a?wait(?:ing)? (?:for )?(?:the |your |a )?"
     r"(?:next |new |manager )?(?:task|assignment|dispatch)(?!s? [0-9])|"
-    r"(?:idle|empty|cleared|(?:on )?stand(?:ing)? ?by)"
+    r"awaiting (?:the |a |worker )?report\W*$|"
+    r"(?:idle|empty|cleared|(?:intentionally |left )*blank|(?:on )?stand(?:ing)? ?by)"
     r"(?= ?[^\w ]|$| until| by| for)|(?:sin|sem|nenhuma|ninguna) (?:tarea|tarefa)|keine aufgabe"
     r"|aucune tâche|(?:当前|目前)?暂?无(?:待处理|新)?(?:任务|报告)|タスクなし)"
 )
 # The relay's own words, as against the product's.
 _RELAY = (
-    "manager|bus|assignment|assignments|assigned|dispatch|dispatched|prompt|report|reports|stage|phase"
-    "|conversation|chat|instance|worker|agent|inbox|blank|idle|wait|await|awaiting|waiting|hold"
+    "manager|bus|assignment|assignments|assigned|dispatch|dispatched|prompt|report|stage|phase"
+    "|conversation|chat|instance|worker|agent|idle|wait|await|awaiting|waiting|hold"
     "|tight|standby|thanks|thank|nothing|trabajo|trabalho|informe|relatório|bericht|rapport"
     "|报告|派发|下发|待命|報告|待機|" + "|".join(TASK_WORDS)
 )
+# Products have these too, so they show the relay only in a title.
+_BOXES = "reports|inbox|blank"
 _LATER = (
     "will|follow|follows|comes|until|when|once|after|not|no|nothing|yet|hold|held|wait|await|awaiting|waiting"
     "|blocked|later|soon|withdrawn|reserved|placeholder|será|quando|cuando|após|aguarde|espera|sobald|folgt"
@@ -43,7 +47,23 @@ _NO_ORDER = (
 # Orders that only tell an idle Worker how to pass the time.
 _PASTIMES = "wait|await|read|see|pull|keep|leave|stand|stay|hold|sit|ignore|disregard|expect|aguarde|espera"
 _LONGEST_BRIEF = 12  # words: a longer sentence has room to say something about the product
-_REQUESTS = (" must ", " should ", " could ", " i need ", " task is to ", " report back ", " report when ")
+# These give an order whatever follows them, as in `Fix and report again`.
+_VERBS = (
+    "fix|add|implement|redo|rework|revert|rebase|investigate|remove|rename|rewrite|refactor|rerun|retry"
+    "|continue|resume|archive|delete|bitte"
+)
+_TROUBLE = (
+    "wrong|broken|breaks|fail|fails|failing|bug|crash|crashes|warning|correction|noticed|rejected|reopened"
+)
+_NEEDS = (
+    r"(?<!no )(?<!not )(?<! t )(?<!nothing )\b(?:needs?|ha(?:s|ve)) to (?!wait)"
+    r"| not (?:accepted|approved|processed|handled) | i (?!need )[a-z]+ed "
+)
+_CONTRAST = r"\b(?:but|however|except|pero|mas|porém|aber|jedoch|mais|но)\b|但|ただし"
+_REQUESTS = (
+    *(" must ", " should ", " could ", " i need ", " task is to ", " report back ", " report when "),
+    *(" cleared to ", " go ahead "),
+)
 
 
 def is_idle_phrase(text: str) -> bool:
@@ -60,6 +80,20 @@ def asks(sentence: str) -> bool:
     )
 
 
+def raises_a_matter(sentence: str) -> bool:
+    """It tells of trouble or a need, or turns to something else: `No task, but the list is unsorted`."""
+    said = f" {' '.join(words(sentence))} "
+    turns = [sentence] if said.endswith(" though ") else re.split(_CONTRAST, sentence.lower())[1:]
+    if not all(defers(turn) and is_about_relay(turn) for turn in turns):
+        return True
+    return _has(sentence, _TROUBLE) or bool(re.search(_NEEDS, said))
+
+
+def disputes(text: str) -> bool:
+    """As in `Task 2.1 is not done`."""
+    return any(one == "not" and meaning(other) == "complete" for one, other in pairwise(words(text)))
+
+
 def defers(*texts: str) -> bool:
     return any(_has(text, _LATER) for text in texts)
 
@@ -73,7 +107,7 @@ def is_about_relay(sentence: str) -> bool:
 def has_subject(title: str, agent: str) -> bool:
     """A notice is headed by its agent or its file, as in `Data Agent — inbox`; a message, by its matter."""
     others = (word for word in words(title) if word not in words(agent) and not word.isdigit())
-    return any(not _has(word, _RELAY) and not is_not_now(word) for word in others)
+    return any(not _has(word, f"{_RELAY}|{_BOXES}") and not is_not_now(word) for word in others)
 
 
 def is_not_now(sentence: str) -> bool:
@@ -84,12 +118,16 @@ def is_not_now(sentence: str) -> bool:
 
 def _is_order(clause: str) -> bool:
     first, second, third = [*undecorated(clause).lower().split()[:3], "", "", ""][:3]
-    if first in ("now", "then", "also"):
+    if first in ("now", "then", "also", "so", "just"):
         first, second = second, third
     if first == "please":
         first, second = second, "it"
+    if second and first in _VERBS.split("|"):
+        return True
     is_verb = (
-        first.isalpha() and not first.endswith(("ed", "ing")) and not _has(first, f"{_NO_ORDER}|{_PASTIMES}")
+        first.isalpha()
+        and not first.endswith(("ed", "ing", "ndo"))
+        and not _has(first, f"{_NO_ORDER}|{_PASTIMES}")
     )
     return is_verb and second.rstrip(".") in _OBJECTS.split("|")
 

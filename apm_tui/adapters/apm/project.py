@@ -40,6 +40,10 @@ class Project(NamedTuple):
         key = id_key(identifier)
         return self.tasks.get(key) or self.tasks.get(key.partition("-")[0])
 
+    def tasks_of(self, agent: str) -> list[Task]:
+        own = identity(agent)
+        return [task for task in self.tasks.values() if task.agent and identity(task.agent) == own]
+
     def stage_of(self, identifier: str, under: str = "") -> str:
         task = self.task(identifier)
         return task.stage if task else stage_of(identifier, under)

@@ -3,11 +3,12 @@
 from itertools import takewhile
 
 from apm_tui.adapters.apm.bus import Mailbox, Post
+from apm_tui.adapters.apm.housekeeping import is_housekeeping, is_receipt, says_cleared
 from apm_tui.adapters.apm.ids import mentions
 from apm_tui.adapters.apm.letter import Item, Letter
 from apm_tui.adapters.apm.names import identity
 from apm_tui.adapters.apm.notices import Remark
-from apm_tui.adapters.apm.phrasing import defers, has_subject, is_about_relay, is_not_now
+from apm_tui.adapters.apm.phrasing import defers, disputes, has_subject, is_about_relay, is_not_now
 from apm_tui.adapters.apm.project import Project
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, outcome_of
 from apm_tui.adapters.apm.vocabulary import words
@@ -20,18 +21,42 @@ _FEW = 2  # sentences, in a template that nobody has filled in
 
 def settled(box: Mailbox, project: Project) -> Mailbox:
     """The same box, with its notices marked and its free text tied to the Tasks that it names."""
+    box = _doubted(box, project)
     prompt, report, name = box.live("task"), box.live("report"), identity(box.agent)
     loose = [
         post for post in (prompt, report) if post and (post.letter.remark or not post.letter.is_labelled)
     ]
     if not loose or name not in project.workers:
         return box
-    own = [task for task in project.tasks.values() if task.agent and identity(task.agent) == name]
+    own = project.tasks_of(box.agent)
     if prompt in loose:
         box = _with(box, "task", _prompt(box, own, project))
     if report and report.letter.remark:
         box = _with(box, "report", _report(box, report.letter.remark, own, project))
     return box
+
+
+def _doubted(box: Mailbox, project: Project) -> Mailbox:
+    """A handoff or a report may well open with idle words: `No active task`, `Nothing to report`."""
+    for kind, post in box.posts.items():
+        letter = post.letter
+        if not (letter.idle and letter.remark and letter.remark.sentences):
+            continue
+        if kind == "handoff":
+            is_real = len(letter.remark.sentences) > 1 and not is_housekeeping(letter.body)
+        else:
+            is_real = kind == "report" and _may_report(box, letter.body, project)
+        if is_real:
+            box = _with(box, kind, letter._replace(idle=False))
+    return box
+
+
+def _may_report(box: Mailbox, text: str, project: Project) -> bool:
+    active = [task for task in project.tasks_of(box.agent) if task.status == "active"]
+    if is_housekeeping(text) and _named(active, project, text):  # `Task 2.1 handled.`
+        return True
+    # Beside a prompt, a log may be of an earlier attempt.
+    return any(task.logs for task in active) and not box.live("task") and not says_cleared(text)
 
 
 def _prompt(box: Mailbox, own: list[Task], project: Project) -> Letter:
@@ -50,8 +75,10 @@ def _prompt(box: Mailbox, own: list[Task], project: Project) -> Letter:
     remark = letter.remark
     if not remark or any(letter.work) or letter.follow_up or any(item.log_path for item in letter.items):
         return letter
+    if reported and not named and not remark.asks and is_receipt(letter.body):
+        return letter._replace(idle=True)
     # The Tracker may lag behind a prompt that is headed by its Task, or names one that could start now.
-    if letter.items and not remark.withholds:
+    if letter.items and (not remark.withholds or (reported and not named and disputes(letter.body))):
         return letter
     if any(_can_start(task, project) for task in named) and not defers(letter.status, letter.body):
         return letter
