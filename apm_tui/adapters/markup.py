@@ -1,8 +1,30 @@
-"""The Markdown that adapters put together from structured files."""
+"""Markdown that any adapter needs: finding its prose, and putting it together from structured files."""
 
 from collections.abc import Iterable
 
 from apm_tui.core.text import fenced
+
+
+def prose_lines(text: str) -> list[str]:
+    """The lines, with fenced code and comments blanked. What is never closed hides nothing."""
+    lines = text.split("\n")
+    if "```" not in text and "~~~" not in text and "<!--" not in text:
+        return lines
+    closer, opened = "", 0
+    for place, line in enumerate(lines):
+        line = line.strip()
+        if not closer:
+            opened = place
+            if line.startswith(("```", "~~~")) and "`" not in line.lstrip("`"):
+                closer = line[: len(line) - len(line.lstrip(line[0]))]
+                continue
+            if not line.startswith("<!--"):
+                continue
+            closer = "-->"
+        if closer in line if closer == "-->" else line.startswith(closer) and not line.strip(closer[0]):
+            lines[opened : place + 1] = [""] * (place + 1 - opened)
+            closer = ""
+    return lines
 
 
 def blocks(*parts: str) -> str:

@@ -220,3 +220,10 @@ def test_no_break_spaces_in_the_spec_read_as_spaces():
         ("catalogue", "CRITICAL", (1, 1)),
         ("loans", "CRITICAL", (1, 2)),
     ]
+
+
+def test_an_example_in_the_spec_is_neither_a_feature_nor_a_checkbox():
+    example = "````md\n```\n### Sample\n- [ ] Sample\n```\n````"
+    spec = parse_index(f"## Features\n### Loans\n- [x] Lend\n{example}\n### Returns\n```\n### Fines\n")
+    assert [one.name for one in spec.features] == ["Loans", "Returns", "Fines"]
+    assert ticks(spec.features[0].body) == (1, 1)

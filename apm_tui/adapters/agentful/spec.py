@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import Document
 from apm_tui.core.text import one_line
 from apm_tui.system.files import Files
@@ -41,7 +42,8 @@ def slug(name: str) -> str:
 
 def ticks(body: str) -> tuple[int, int]:
     """Checkboxes ticked, and in all."""
-    boxes = re.findall(r"^[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\[([ xX])\]", body.replace("\xa0", " "), re.M)
+    prose = "\n".join(prose_lines(body)).replace("\xa0", " ")
+    boxes = re.findall(r"^[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\[([ xX])\]", prose, re.M)
     return len(boxes) - boxes.count(" "), len(boxes)
 
 
@@ -115,15 +117,8 @@ def _sections(text: str, level: int) -> Iterator[tuple[str, str]]:
     """Each heading of this level with what is under it. Examples in fences and comments do not count."""
     heading: str | None = None
     lines: list[str] = []
-    closer = ""
-    for line in text.split("\n"):
-        start = line.lstrip()
-        if closer:
-            closer = "" if closer in line else closer
-        elif start.startswith(("```", "~~~", "<!--")):
-            closer = "-->" if start[0] == "<" else start[:3]
-            closer = "" if closer in start[3:] else closer
-        elif (match := _HEADING.match(line)) and len(match[1]) <= level:
+    for line, prose in zip(text.split("\n"), prose_lines(text), strict=True):
+        if (match := _HEADING.match(prose)) and len(match[1]) <= level:
             if heading is not None:
                 yield heading, "\n".join(lines)
             heading, lines = match[2] if len(match[1]) == level else None, []

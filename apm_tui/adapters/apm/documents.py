@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from apm_tui.adapters.apm import frontmatter
 from apm_tui.adapters.apm.home import Home, value_of
-from apm_tui.adapters.apm.markdown import prose_lines, sections
+from apm_tui.adapters.apm.markdown import sections
 from apm_tui.adapters.apm.memory import Folders
 from apm_tui.adapters.apm.project import Outline
 from apm_tui.adapters.apm.stage_labels import stage_label
 from apm_tui.adapters.apm.tracker import Tracker, parse_tracker
+from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import Document
 from apm_tui.core.text import natural
 from apm_tui.system.files import Files

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
+from apm_tui.adapters.apm.header import by_role, header_keys, status_in
 from apm_tui.adapters.apm.ids import after_task_word, leading_id, leading_ids, mentions, unpadded
 from apm_tui.adapters.apm.markdown import (
     Section,
-    fields,
     first_fields,
     is_bullet,
     plain,
-    prose_lines,
     sections,
     undecorated,
 )
@@ -20,9 +19,10 @@ from apm_tui.adapters.apm.memory import log_name
 from apm_tui.adapters.apm.names import agent_slugs, is_nothing, ref
 from apm_tui.adapters.apm.notices import Remark, remark_of, says_idle
 from apm_tui.adapters.apm.stage_labels import stage_number
-from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, outcome_of
+from apm_tui.adapters.apm.statuses import is_only_a_status, meaning
 from apm_tui.adapters.apm.tables import Tables
 from apm_tui.adapters.apm.vocabulary import role, split_at, words
+from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import MANAGER, USER, WorkRef
 from apm_tui.core.text import digest
 
@@ -65,7 +65,7 @@ def parse_letter(text: str) -> Letter | None:
     heading = parts[0].title if parts else keys.get("title", "")
     stage = stage_number(keys.get("stage", ""))
     declared = [item for told in front.tasks for item in _items(told, stage)]
-    declared = declared or _items(_by_role(front.keys), stage)
+    declared = declared or _items(by_role(front.keys), stage)
     is_batch = "batch" in heading.lower() or front.keys.get("batch", "").lower() == "true"
     headed = (
         _headed(heading, parts, stage, is_batch) if not declared or (is_batch and not front.tasks) else []
@@ -103,41 +103,8 @@ def parse_letter(text: str) -> Letter | None:
     )
 
 
-def _by_role(keys: frontmatter.Keys) -> frontmatter.Keys:
-    return {role(name) or name: value for name, value in reversed(keys.items()) if value} | {
-        name: value for name, value in keys.items() if value and role(name) == name
-    }
-
-
-def header_keys(front: frontmatter.Front, lines: Sequence[str], parts: Sequence[Section]) -> frontmatter.Keys:
-    """The frontmatter, over the `**Status:** Done` lines at the top and a Status section."""
-    end = next((part.start for part in parts[1:] if part.level > 1), len(lines))
-    told = first_fields(lines[: min(end, 40)])
-    for part in parts:
-        if "status" not in told and part.level <= max(2, parts[0].level + 1):
-            told |= {name: value for name, value in fields(part.title) if name == "status"}
-            if role(part.title) == "status":
-                told["status"] = next(filter(str.strip, lines[part.start + 1 : part.end]), "")
-    if "status" not in told and (stated := _opening_status(lines)):
-        told["status"] = stated
-    keys = told | _by_role(front.keys)
-    return keys | {"status": status} if (status := _status(keys)) else keys
-
-
-def _opening_status(lines: Sequence[str]) -> str:
-    """The end of a first line such as `Task 2.1 — Status: Failed` or `Task 2.1 Report (Partial)`."""
-    opening = plain(next(filter(str.strip, lines), "")[:300])
-    *before, last = split_at(opening, *":：(—–", " - ")
-    announced = any(role(word) == "status" or word == "report" for word in words(" ".join(before)))
-    return last.strip(" )") if announced and is_only_a_status(last) and outcome_of(last) else ""
-
-
-def _status(keys: frontmatter.Keys) -> str:
-    return keys.get("status") or keys.get("result", "")
-
-
 def _items(told: frontmatter.Keys, stage: str) -> list[Item]:
-    told = _by_role(told)
+    told = by_role(told)
     stage = stage_number(told.get("stage", "")) or stage
     written = undecorated(plain(told.get("task") or told.get("id") or told.get("task_ids", "")))
     log_path = _path(told.get("log", ""))
@@ -148,7 +115,7 @@ def _items(told: frontmatter.Keys, stage: str) -> list[Item]:
         ids = [f"{stage}.{unpadded(number)}" for number in words(written)]
     if (not ids or (ids[0].isdigit() and len(ids) == 1)) and (named := log_name(log_path.rpartition("/")[2])):
         ids = [named.task]
-    return [Item(task, _status(told), log_path) for task in ids]
+    return [Item(task, status_in(told), log_path) for task in ids]
 
 
 def _headed(heading: str, parts: Sequence[Section], stage: str, is_batch: bool) -> list[Item]:
@@ -194,7 +161,7 @@ def _listed(lines: Sequence[str], stage: str) -> dict[str, str]:
     tables, found = Tables(lines), {}
     for place, line in enumerate(lines):
         if row := tables.row(place):
-            task, status = leading_id(plain(row.get("id") or row.get("task", "")), stage)[0], _status(row)
+            task, status = leading_id(plain(row.get("id") or row.get("task", "")), stage)[0], status_in(row)
         elif is_bullet(line) or line.startswith("#"):
             task, rest = leading_id(undecorated(plain(line[:400])))
             status = next(filter(is_only_a_status, split_at(rest, *":(),.—–", " - ")), "").strip()
@@ -216,7 +183,7 @@ def _completed(
         below = lines[part.start + 1 : min(part.end, part.start + 12)] if part else ()
         told = first_fields(below)
         log_path = item.log_path or _path(told.get("log", "") if len(items) > 1 else keys.get("log", ""))
-        filled.append(Item(item.task, item.status or _status(told) or _status(keys), log_path))
+        filled.append(Item(item.task, item.status or status_in(told) or status_in(keys), log_path))
     return filled
 
 

@@ -20,28 +20,6 @@ class Section(NamedTuple):
     end: int
 
 
-def prose_lines(text: str) -> list[str]:
-    """The lines, with fenced code and comments blanked. What is never closed hides nothing."""
-    lines = text.split("\n")
-    if "```" not in text and "~~~" not in text and "<!--" not in text:
-        return lines
-    closer, opened = "", 0
-    for place, line in enumerate(lines):
-        line = line.strip()
-        if not closer:
-            opened = place
-            if line.startswith(("```", "~~~")) and "`" not in line.lstrip("`"):
-                closer = line[: len(line) - len(line.lstrip(line[0]))]
-                continue
-            if not line.startswith("<!--"):
-                continue
-            closer = "-->"
-        if closer in line if closer == "-->" else line.startswith(closer) and not line.strip(closer[0]):
-            lines[opened : place + 1] = [""] * (place + 1 - opened)
-            closer = ""
-    return lines
-
-
 def heading(line: str) -> tuple[int, str]:
     """A heading's level and text; level 0 for any other line."""
     line = line.strip()

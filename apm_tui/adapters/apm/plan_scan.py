@@ -11,13 +11,13 @@ from apm_tui.adapters.apm.markdown import (
     heading,
     is_bullet,
     plain,
-    prose_lines,
     undecorated,
 )
 from apm_tui.adapters.apm.names import agent_slugs
 from apm_tui.adapters.apm.stage_labels import StageLabel, stage_label, stage_number
 from apm_tui.adapters.apm.tables import FIRST, SECOND_AGENT, Row, Tables
 from apm_tui.adapters.apm.vocabulary import role
+from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.text import indent_of
 
 # Where a Task is written twice, the fuller form defines it.

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
-from apm_tui.adapters.apm.markdown import prose_lines
 from apm_tui.adapters.apm.names import ref
 from apm_tui.adapters.apm.plan import project_title
 from apm_tui.adapters.apm.tables import Tables
 from apm_tui.adapters.apm.tracker import repository_of
+from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import Repository
 
 _IN_WORDS = (

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from apm_tui.adapters.apm import frontmatter
-from apm_tui.adapters.apm.letter import header_keys
-from apm_tui.adapters.apm.markdown import code_spans, is_bullet, plain, prose_lines, sections
+from apm_tui.adapters.apm.header import header_keys
+from apm_tui.adapters.apm.markdown import code_spans, is_bullet, plain, sections
 from apm_tui.adapters.apm.names import agent_slugs, is_nothing
 from apm_tui.adapters.apm.statuses import outcome_of
 from apm_tui.adapters.apm.vocabulary import role, words
+from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import USER, TaskLog
 
 _MOST_LISTED = 5_000  # lines; what follows is pasted output

@@ -11,7 +11,6 @@ from apm_tui.adapters.apm.markdown import (
     heading,
     is_bullet,
     plain,
-    prose_lines,
     undecorated,
     unstruck,
 )
@@ -29,6 +28,7 @@ from apm_tui.adapters.apm.stage_labels import (
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning, task_status
 from apm_tui.adapters.apm.tables import FIRST, Row, Tables, agent_cell
 from apm_tui.adapters.apm.vocabulary import role, words
+from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import Repository, TaskStatus, WorkRef
 
 _TEMPLATE_COLUMNS = ("task", "status", "agent", "branch")

@@ -49,7 +49,7 @@ def page(address: str, issue: Issue, pulls: Sequence[Issue], question: Event | N
     """The question first, if there is one, and then everything else in order."""
     comments = [event for event in issue.thread or () if event.kind == "comment"]
     after = [event for event in comments if question and event.id > question.id]
-    before = [event for event in comments if event != question and event not in after]
+    before = [event for event in comments if not question or event.id < question.id]
     return blocks(
         _comment(question) if question else "",
         *map(_comment, after),
