@@ -110,7 +110,7 @@ def _decision(row: int, body: str, result: Any, detail: str | None) -> Decision:
     fields["tasks"] = tuple(fields["tasks"])
     fields["marks"] = tuple([Mark(**mark) for mark in fields["marks"]])
     fields["id"], fields["delivery"] = row, _delivery(result or "unknown", detail or "")
-    decision = Decision._make(_in_order(fields))
+    decision = Decision._make(_in_order(Decision._field_defaults | fields))
     if decision.act not in _ACTS or not isinstance(decision.at, (int, float)):
         raise ValueError(body)
     return decision
