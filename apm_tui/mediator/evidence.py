@@ -128,10 +128,10 @@ class Examiner:
         yield from branch.left_by_runs(work)
 
     def _history(self, evidence: Evidence) -> Iterator[Finding]:
-        failing = _with_secrets(self._scans.of_diff(evidence.diff, whole_stage=False))
         for part in evidence.work.parts:
             # A lone commit with nothing on top of it is the diff itself.
             if not part.merged and len(part.commits) + bool(part.uncommitted) > 1:
+                failing = _with_secrets(self._scans.of_diff(evidence.diff, whole_stage=False))
                 yield from (one for one in self._scans.of_commits(part) if one.path not in failing)
 
     def _outputs(self, evidence: Evidence) -> Iterator[Finding]:

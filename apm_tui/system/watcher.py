@@ -37,10 +37,13 @@ class _Area:
         self.scan = scan(path, recursive)
         self.stamp = stamp(path)
         self.mounts: set[Mount] = set()
-        self.unheard_since: float | None = None
+        self.unheard_since: float | None = None  # when a scan found a change whose event has yet to come
+
+    def is_at_or_below(self, path: str) -> bool:
+        return (self.path + os.sep).startswith(path + os.sep)
 
     def concerns(self, path: str) -> bool:
-        if (self.path + os.sep).startswith(path + os.sep):
+        if self.is_at_or_below(path):
             return True
         return path.startswith(self.path + os.sep) if self.recursive else os.path.dirname(path) == self.path
 
@@ -56,7 +59,7 @@ class Watcher:
         self._stopped = False
         self._lost = False
         self._fault = ""
-        self._proofs_owed = 0
+        self._proofs_owed = 0  # changes that must come with an event before we call it live again
         self._listened_at = self._reread_at = 0.0
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
@@ -116,9 +119,8 @@ class Watcher:
                 moved.append(area)
         if not (moved or retry or not self._listened_at):
             return False
-        self._fault = events.listen(
-            {one for area in self._areas.values() for one in area.mounts}, afresh=afresh
-        )
+        wanted = {mount for area in self._areas.values() for mount in area.mounts}
+        self._fault = events.listen(wanted, afresh=afresh)
         self._listened_at = monotonic()
         for area in self._areas.values() if retry else moved:
             # What changed while nobody listened says nothing against the file system.
@@ -181,7 +183,7 @@ class Watcher:
             area.heard_at = monotonic()
         if areas:
             self._dirty()
-        if is_folder and any((area.path + os.sep).startswith(path + os.sep) for area in areas):
+        if is_folder and any(area.is_at_or_below(path) for area in areas):
             # A new folder can reuse the number of a deleted one, so its identity may not show this.
             self._missed()
 

@@ -160,6 +160,12 @@ def test_a_broken_package_file_is_a_finding_until_it_is_mended(project, desk):
     assert desk.found("gates") == []
 
 
+@posix_only
+def test_a_failure_without_tests_gives_the_tools_cause(desk):
+    run = desk.run("echo npm error Bad JSON; echo npm error A complete log of this run is in a.log; exit 1")
+    assert run.summary == "Failed with exit code 1: npm error Bad JSON"
+
+
 def test_another_failing_gate_only_warns(desk):
     desk.run("exit 1", name="lint")
     assert [(one.check, one.level) for one in desk.alarms()] == [("lint", "warn")]

@@ -49,9 +49,8 @@ def flagged_findings(logs: Sequence[TaskLog]) -> Iterator[Finding]:
     for log in logs:
         for flag in filter(None, log.flagged):
             text = f"Task {log.task} flags: {shortened(one_line(redact(flag)), _FLAG_LENGTH)}"
-            yield Finding(
-                "flagged", "warn", text, log.path, *_place_of(flag.strip().split("\n")[0], log), "log"
-            )
+            line, quote = _place_of(flag.strip().partition("\n")[0], log)
+            yield Finding("flagged", "warn", text, log.path, line, quote, "log")
 
 
 def outputs_delivered(
@@ -61,8 +60,9 @@ def outputs_delivered(
     changed = {f"/{path.lower()}" for file in diff.files for path in (file.path, file.old_path) if path}
     claims = [(log, path) for log in logs for path in map(_tidy, log.outputs) if _is_checkable(path)]
     unmet = [(log, path) for log, path in claims if not _is_among(path, changed)]
-    unchanged = tracked([_fixed_part(path) for _, path in unmet])
-    ignored = present([_fixed_part(path) for _, path in unmet]) - unchanged
+    sought = [_fixed_part(path) for _, path in unmet]
+    unchanged = tracked(sought)
+    ignored = present(sought) - unchanged
     unmet = [(log, path) for log, path in unmet if _fixed_part(path) not in ignored]
     for log, path in unmet:
         yield _unmet(log, path, exists=_fixed_part(path) in unchanged)

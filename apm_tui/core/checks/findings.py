@@ -21,7 +21,8 @@ def presentable(findings: Iterable[Finding], secret_paths: frozenset[str]) -> tu
         if seen[finding.check, finding.level] <= MOST_OF_A_KIND:
             quote = "" if finding.path in secret_paths else redact(finding.quote).strip()[:_QUOTE_LENGTH]
             shown.append(finding._replace(text=one_line(redact(finding.text)), quote=quote))
-    for (check, level), last in {(one.check, one.level): one for one in shown}.items():
+    last_of_kind = {(one.check, one.level): one for one in shown}
+    for (check, level), last in last_of_kind.items():
         if (rest := seen[check, level] - MOST_OF_A_KIND) > 0:
             shown.append(Finding(check, level, f"{rest:,} more like these", place=last.place))
     return tuple(sorted(shown, key=lambda finding: _WORST_FIRST.index(finding.level)))

@@ -55,8 +55,7 @@ def _keys_added(change: Change) -> Iterator[tuple[int, str]]:
 def conflict_markers(changes: Sequence[Change]) -> Iterator[Finding]:
     for change in changes:
         if line := _first_marker(change):
-            text = f"Conflict marker: {change.path}:{line}"
-            yield Finding("markers", "fail", text, change.path, line, change.new.lines[line - 1], "diff")
+            yield change.finding("markers", "fail", "Conflict marker", line)
 
 
 def _first_marker(change: Change) -> int | None:

@@ -106,5 +106,4 @@ def _ignored_rules(lines: Sequence[str]) -> set[str]:
 
 
 def _finding(change: Change, number: int, what: str) -> Finding:
-    text = f"{what}: {change.path}:{number}"
-    return Finding("silenced", "warn", text, change.path, number, change.new.lines[number - 1], "diff")
+    return change.finding("silenced", "warn", what, number)

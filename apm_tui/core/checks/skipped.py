@@ -28,6 +28,7 @@ _ON_CONDITION = re.compile(
 _BRANCH = re.compile(r"(?:\} ?)?(?:if|elif|else|except|catch|case|unless)\b")
 _FOCUS = re.compile(r"\.only|^f(?:it|describe)")
 _LINES_TO_BRANCH = 20
+_LINES_TO_NAME = 12
 
 
 def tests_skipped(changes: Sequence[Change]) -> Iterator[Finding]:
@@ -37,12 +38,10 @@ def tests_skipped(changes: Sequence[Change]) -> Iterator[Finding]:
     for change in suites:
         yield from _skips_in(change, moved)
     for change in changes:
-        if change.is_authored and (pattern := _leaving_out(change)):
+        pattern = _leaving_out(change)
+        if pattern and change.is_authored and not re.search(pattern, change.removed):
             for number, _, _ in change.added_matches(pattern):
-                line = change.new.lines[number - 1]
-                text = f"Leaves tests out: {change.path}:{number}"
-                if not re.search(pattern, change.removed):
-                    yield Finding("skipped", "warn", text, change.path, number, line, "diff")
+                yield change.finding("skipped", "warn", "Leaves tests out", number)
 
 
 def _leaving_out(change: Change) -> str:
@@ -71,12 +70,13 @@ def _skips_in(change: Change, moved: Counter[str]) -> Iterator[Finding]:
         line = change.new.lines[number - 1]
         # A decorator or an attribute stands above its test; a call stands inside it.
         step = 1 if line.lstrip().startswith(("@", "#[", "[")) else -1
-        name = next((names[at] for at in range(number, number + step * 12, step) if at in names), "")
+        name = next(
+            (names[at] for at in range(number, number + step * _LINES_TO_NAME, step) if at in names), ""
+        )
         what = "Skips all other tests" if _FOCUS.search(word) else f"Skips {name or 'tests'}"
-        yield Finding("skipped", "warn", f"{what}: {change.path}:{number}", change.path, number, line, "diff")
-    for number in sometimes[:1]:
-        text = f"Skips on a condition: {change.path}:{number}"
-        yield Finding("skipped", "info", text, change.path, number, change.new.lines[number - 1], "diff")
+        yield change.finding("skipped", "warn", what, number)
+    if sometimes:
+        yield change.finding("skipped", "info", "Skips on a condition", sometimes[0])
 
 
 def _names_by_line(change: Change) -> dict[int, str]:

@@ -7,6 +7,8 @@ from functools import cached_property
 from apm_tui.core.checks.paths import is_borrowed, is_fixture, suffix
 from apm_tui.core.context import Side
 from apm_tui.core.diff import Diff, FileDiff
+from apm_tui.core.model import Level
+from apm_tui.core.work import Finding
 
 # A file's lines by repository and blob; none where it cannot be had.
 ReadBlob = Callable[[str, str], Sequence[str]]
@@ -115,6 +117,11 @@ class Change:
             if breaks or is_first:
                 yield self.added_numbers[index], place - line_start, match
             is_first = False
+
+    def finding(self, check: str, level: Level, what: str, line: int) -> Finding:
+        """About a line of the new file, which it quotes."""
+        text = f"{what}: {self.path}:{line}"
+        return Finding(check, level, text, self.path, line, self.new.lines[line - 1], "diff")
 
     def _rows(self, side: Side) -> Iterator[tuple[int, str]]:
         other = "-" if side == "new" else "+"

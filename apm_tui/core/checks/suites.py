@@ -67,7 +67,7 @@ def cases_in(source: Source, path: str) -> list[Case]:
     return [_case(source, path, name, index, end) for (name, index), end in zip(found, ends, strict=False)]
 
 
-def asserts(masked: str, line: str) -> bool:
+def _asserts(masked: str, line: str) -> bool:
     return bool(_ASSERTION.search(masked)) and not is_empty_assertion(line)
 
 
@@ -76,34 +76,38 @@ def is_empty_assertion(line: str) -> bool:
 
 
 def _case(source: Source, path: str, name: str, start: int, limit: int) -> Case:
-    rows = list(_code_lines(source, start, limit))
+    (opening, first_line), *rest = _code_lines(source, start, limit)
     above = source.masked[max(0, start - _DECORATOR_LINES) : start]
     heading = "\n".join(above).rpartition("\n\n")[2]
     # The first line counts only from where the body opens, since a name may well say `should`.
-    rows[0] = (re.split(r"[{:]|=>", rows[0][0] + ":", maxsplit=1)[1], rows[0][1])
+    _, after_opening = re.split(r"[{:]|=>|$", opening, maxsplit=1)
+    rows = [(after_opening, first_line), *rest]
+    everything = "\n".join([heading, source.masked[start], *(masked for masked, _ in rest)])
     return Case(
         name,
         path,
         start + 1,
         source.lines[start],
-        tuple(line for _, line in rows[1:]) or (rows[0][1].replace(name, "", 1),),
-        tuple(line for masked, line in rows if asserts(masked, line)),
-        bool(_MANY_CASES.search("\n".join([heading, source.masked[start], *(masked for masked, _ in rows)]))),
+        tuple(line for _, line in rest) or (first_line.replace(name, "", 1),),
+        tuple(line for masked, line in rows if _asserts(masked, line)),
+        bool(_MANY_CASES.search(everything)),
     )
 
 
 def _code_lines(source: Source, start: int, limit: int) -> Iterator[tuple[str, str]]:
-    """A test ends where the indentation returns, in any language that is laid out as usual."""
-    depth, level = indent_of(source.masked[start]), float("inf")
+    """Each masked and as written. A test ends where the indentation returns, as code is usually laid out."""
+    depth, body_depth = indent_of(source.masked[start]), float("inf")
     for index in range(start, max(limit, start + 1)):
         masked = source.masked[index]
         code = masked.rstrip(COMMENT + " \t\r")
         bare = code.lstrip(COMMENT + " \t")
         if not bare:
             continue
-        if index > start and indent_of(masked) <= depth and bare[0] not in STRING + "{}])":
+        indent = indent_of(masked)
+        if indent > depth:
+            body_depth = min(body_depth, indent)
+        elif index > start and bare[0] not in STRING + "{}])":
             return
-        level = min(level, indent_of(masked)) if indent_of(masked) > depth else level
-        if bare in ("return", "return;") and indent_of(masked) == level:  # nothing after it runs
+        if bare in ("return", "return;") and indent == body_depth:  # nothing after it runs
             return
         yield bare, source.lines[index][len(code) - len(bare) : len(code)]

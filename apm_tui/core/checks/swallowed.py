@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from apm_tui.core.checks.paths import suffix
 from apm_tui.core.checks.source import COMMENT, Change, Source
@@ -36,8 +36,10 @@ def assertions_swallowed(changes: Sequence[Change]) -> Iterator[Finding]:
     before = {change.path: _swallowed(change.old, change.path) for change in suites}
     known = Counter(change.old.lines[line - 1].strip() for change in suites for line in before[change.path])
     for change, lines in after:
+        if len(lines) <= len(before[change.path]):
+            continue
         new = []
-        for line in lines if len(lines) > len(before[change.path]) else ():
+        for line in lines:
             code = change.new.lines[line - 1].strip()
             known[code] -= 1
             if known[code] < 0:
@@ -53,14 +55,14 @@ def _may_swallow(change: Change) -> bool:
 
 def _findings(change: Change, lines: Sequence[int]) -> Iterator[Finding]:
     """The first of each test."""
-    cases = cases_in(change.new, change.path) if lines else []
+    cases = cases_in(change.new, change.path)
     starts = [case.line for case in cases]
-    for count, line in sorted({bisect_right(starts, line): line for line in reversed(lines)}.items()):
+    for count, group in groupby(lines, lambda line: bisect_right(starts, line)):
+        line = next(group)
         code = change.new.lines[line - 1]
         case = cases[count - 1] if count else None
         where = f" in {case.name}" if case and (line == case.line or _is_among(code, case.body)) else ""
-        text = f"A failed assertion is caught and ignored{where}: {change.path}:{line}"
-        yield Finding("weakened", "warn", text, change.path, line, code, "diff")
+        yield change.finding("weakened", "warn", f"A failed assertion is caught and ignored{where}", line)
 
 
 def _is_among(line: str, body: Sequence[str]) -> bool:
@@ -102,6 +104,8 @@ class _Places:
 
 
 class _Code:
+    """Where a file asserts, fails, and passes an outcome on."""
+
     def __init__(self, source: Source, masked: str, path: str) -> None:
         self._lines = [line.strip() for line in source.lines]
         self._masked = masked

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import filterfalse
 
+from apm_tui.core.checks.pairing import Pairing
 from apm_tui.core.checks.paths import is_test
 from apm_tui.core.checks.source import Change
 from apm_tui.core.checks.suites import Case, cases_in, is_empty_assertion, may_hold_tests
@@ -19,8 +20,6 @@ _DEFINED = re.compile(
     r"|^(?:export )?(?:const|let|type)|^\s{0,8}public [\w<>\[\] ]{1,60}?) (\w+)(?=[ (:<])"
 )
 _TOUCHES_TESTS = re.compile(r"(?i)test|assert|expect|verify|should|raises|require|check|\bx?it\b|\bt\.|fact")
-_ALIKE = 0.5
-_MOST_COMPARISONS = 200_000
 
 
 class _Edit:
@@ -52,25 +51,28 @@ class _Edit:
 
 
 def tests_weakened(changes: Sequence[Change]) -> Iterator[Finding]:
-    suites = [change for change in changes if may_hold_tests(change)]
-    gone: list[Case] = []
-    arrived: list[Case] = []
-    pairs: list[tuple[Case, Case]] = []
+    pairing = _paired([change for change in changes if may_hold_tests(change)])
+    edit = _Edit(changes)
+    yield from _deleted(pairing.gone, edit)
+    for old, now in pairing.pairs:
+        yield from _stripped(old, now, edit)
+
+
+def _paired(suites: Sequence[Change]) -> Pairing:
+    """Within each file first, then across files for the tests that are still missing."""
+    whole = Pairing([], [])
     for change in filter(_may_lose_tests, suites):
-        lost, new = _pair_by_name(cases_in(change.old, change.path), _cases_now(change), pairs)
-        gone += lost
-        arrived += new
-    if gone:
+        in_file = Pairing(cases_in(change.old, change.path), _cases_now(change))
+        in_file.match_names()
+        whole.include(in_file)
+    if whole.gone:
         for change in suites:
             if change.added and not _may_lose_tests(change):
                 added = set(change.added_numbers)
-                arrived += [case for case in _cases_now(change) if case.line in added]
-        gone, arrived = _pair_by_name(gone, arrived, pairs)
-        gone = _pair_by_likeness(gone, arrived, pairs)
-    edit = _Edit(changes)
-    yield from _deleted(gone, edit)
-    for old, now in pairs:
-        yield from _stripped(old, now, edit)
+                whole.arrived += [case for case in _cases_now(change) if case.line in added]
+        whole.match_names()
+        whole.match_likeness()
+    return whole
 
 
 def _may_lose_tests(change: Change) -> bool:
@@ -89,54 +91,6 @@ def _left_the_suite(change: Change) -> bool:
 
 def _cases_now(change: Change) -> list[Case]:
     return [] if _left_the_suite(change) else cases_in(change.new, change.path)
-
-
-def _pair_by_name(
-    old: list[Case], new: list[Case], pairs: list[tuple[Case, Case]]
-) -> tuple[list[Case], list[Case]]:
-    """Adds to `pairs`, and gives what is left of each side. Namesakes are told apart by their bodies."""
-    for key in (lambda case: (case.name, case.body), lambda case: case.name):
-        waiting = defaultdict(list)
-        for case in reversed(new):
-            waiting[key(case)].append(case)
-        left = []
-        for case in old:
-            if waiting[key(case)]:
-                pairs.append((case, waiting[key(case)].pop()))
-            else:
-                left.append(case)
-        old, new = left, [case for cases in waiting.values() for case in reversed(cases)]
-    return old, new
-
-
-def _pair_by_likeness(gone: list[Case], arrived: list[Case], pairs: list[tuple[Case, Case]]) -> list[Case]:
-    """Renamed, rewritten or folded into a table. Gives those with no heir."""
-    bodies = {case.body for case in arrived}
-    gone = [case for case in gone if case.body not in bodies]
-    if len(gone) * len(arrived) > _MOST_COMPARISONS:
-        return gone[len(arrived) :]
-    heirs = {case: _vocabulary(case) for case in arrived}
-    left = []
-    for case in gone:
-        words = _vocabulary(case)
-        scores = {heir: _likeness(words, theirs, heir.covers_many) for heir, theirs in heirs.items()}
-        heir = max(scores, key=scores.__getitem__, default=None)
-        if heir is None or scores[heir] < _ALIKE:
-            left.append(case)
-        elif not heir.covers_many:
-            pairs.append((case, heir))
-            del heirs[heir]
-    return left
-
-
-def _vocabulary(case: Case) -> set[str]:
-    text = " ".join([case.name, *case.body])
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\d_]+", text)} - {"test"}
-
-
-def _likeness(old: set[str], new: set[str], covers_many: bool) -> float:
-    shared = len(old & new)
-    return shared / max(len(old), 1) * 1.25 if covers_many else 2 * shared / max(len(old) + len(new), 1)
 
 
 def _deleted(gone: list[Case], edit: _Edit) -> Iterator[Finding]:

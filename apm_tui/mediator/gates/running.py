@@ -13,7 +13,6 @@ from apm_tui.core.secrets import redact
 from apm_tui.core.work import FailedTest, Gate, Run
 from apm_tui.system.gates.environment import environment_for
 from apm_tui.system.gates.judging import brief, judged
-from apm_tui.system.gates.junit import read_junit, xml_files
 from apm_tui.system.gates.output import Output
 from apm_tui.system.gates.reports import MOST_FAILURES, Results, read_output
 from apm_tui.system.gates.runner import run_command
@@ -78,6 +77,8 @@ class RunningGate:
             self._ended.set()
 
     def _run_in(self, directory: Path) -> Run:
+        from apm_tui.system.gates.junit import read_junit, xml_files
+
         command = self.gate.command
         before = xml_files(directory, command)
         with tempfile.TemporaryDirectory(prefix="apm-tui-gate-", ignore_cleanup_errors=True) as scratch:

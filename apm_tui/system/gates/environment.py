@@ -60,9 +60,10 @@ def _without_our_virtualenv(variables: dict[str, str], main: Path) -> list[str]:
 
 
 def _editable_sources(virtualenv: Path, main: Path, checkout: Path) -> Iterator[Path]:
-    for file in [*virtualenv.glob("lib/*/site-packages/*.pth"), *virtualenv.glob("Lib/site-packages/*.pth")]:
+    files = [*virtualenv.glob("lib/*/site-packages/*.pth"), *virtualenv.glob("Lib/site-packages/*.pth")]
+    for file in filter(os.path.isfile, files):
         with suppress(OSError, ValueError):
-            for folder in map(Path, file.read_text(encoding="utf-8").splitlines() if file.is_file() else ()):
+            for folder in map(Path, file.read_text(encoding="utf-8").splitlines()):
                 if folder.is_relative_to(main) and not folder.is_relative_to(checkout):
                     yield checkout / folder.relative_to(main)
 

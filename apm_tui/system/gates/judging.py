@@ -19,6 +19,7 @@ _COULD_NOT_START = (
     r"|^ERROR: file or directory not found|error: unrecognized arguments|: (?:command )?not found$"
     r"|is not recognized as an internal|Failed to spawn|Command \".*\" not found|Could not read package\.json"
 )
+_ERROR = r"(?i)\berror\b(?! A complete log)"  # npm ends by naming its log, after the cause
 _RAN_NOTHING = (
     r"(?i)\bno tests? (?:ran|found|files found)|^Ran 0 tests|^[#ℹ] tests 0$"
     r"|^test result: ok\. 0 passed|^ *0 passing"
@@ -70,7 +71,7 @@ def _by_exit_code(run: Run, code: int, results: Results, lines: Sequence[str]) -
     obstacle = "" if results.passed else _last_line(lines, _COULD_NOT_START)
     if obstacle or code in _SHELL_FOUND_NOTHING:
         return run._replace(summary=f"It could not run: {obstacle or _last_line(lines, '.') or code}")
-    said = _last_line(lines, r"(?i)\berror\b") or _last_line(lines, r"\w")
+    said = _last_line(lines, _ERROR) or _last_line(lines, r"\w")
     return run._replace(status="failed", summary=f"Failed with exit code {code}" + (said and f": {said}"))
 
 

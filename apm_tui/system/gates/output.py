@@ -29,10 +29,11 @@ class Output:
         text, newline, rest = (self._unfinished + self._decoder.decode(data)).rpartition("\n")
         if newline:
             self._finished = (self._finished + self._shown(text))[-MOST_LINES:]
-        self._unfinished = rest[max(0, rest.rfind("\r", 0, -1)) :][:_LONGEST_UNFINISHED]
+        redrawn_at = max(0, rest.rfind("\r", 0, -1))  # a closing CR may be half of a CRLF
+        self._unfinished = rest[redrawn_at : redrawn_at + _LONGEST_UNFINISHED]
         # A word that is still arriving may be the start of a secret.
         draft = "" if self._in_key else _OPEN_WORD.sub("", redact(_plain(self._unfinished)))
-        self.lines = self._finished + [draft[:LONGEST_LINE]] * bool(draft)
+        self.lines = [*self._finished, draft[:LONGEST_LINE]] if draft else self._finished
         self.version += 1
 
     def close(self) -> None:

@@ -86,11 +86,11 @@ def _stopped_if_we_die(group: int) -> Iterator[None]:
     quiet = subprocess.DEVNULL
     with subprocess.Popen(
         script, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, start_new_session=True
-    ) as one:
+    ) as sentinel:
         try:
             yield
         finally:
-            one.kill()
+            sentinel.kill()
 
 
 def _stop_tree(process: subprocess.Popen[bytes]) -> None:
@@ -100,8 +100,7 @@ def _stop_tree(process: subprocess.Popen[bytes]) -> None:
 
         family = []
         with suppress(psutil.Error):
-            shell = psutil.Process(process.pid)
-            family = shell.children(recursive=True)
+            family = psutil.Process(process.pid).children(recursive=True)
         process.terminate()
         for member in family:
             with suppress(psutil.Error):
