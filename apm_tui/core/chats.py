@@ -7,8 +7,12 @@ _SUBAGENT = "subagent"  # the note of an agent that runs inside another's chat
 
 def agents_in_chats(snapshot: Snapshot, *, remote: bool) -> list[str]:
     """A remote system's agents are reached through its forge, unless it words something for their chats."""
-    routes = [one.route for one in (*snapshot.commands, *snapshot.messages, snapshot.next_step)]
-    addressed = {route.to for route in routes if route and route.chat not in ("forge", "shell")}
+    routes = [command.route for command in snapshot.commands] + [
+        message.route for message in snapshot.messages
+    ]
+    addressed = {
+        one.to for one in (*routes, snapshot.next_step.route) if one and one.chat not in ("forge", "shell")
+    }
     return [
         agent.slug
         for agent in snapshot.agents
