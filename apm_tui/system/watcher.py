@@ -8,7 +8,7 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Literal
 
-from apm_tui.system.heap import share_heap_between_threads
+from apm_tui.system.heap import keep_heap_small
 from apm_tui.system.watch_scan import Mount, Stamp, mounts, scan, stamp
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Watcher:
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
 
     def start(self) -> None:
-        share_heap_between_threads()  # each watched folder brings threads
+        keep_heap_small()  # each watched folder brings threads
         self._thread.start()
 
     def stop(self) -> None:

@@ -1,5 +1,6 @@
 import os
 import random
+import tracemalloc
 
 import pytest
 
@@ -82,3 +83,13 @@ def test_a_passing_failure_is_not_remembered(files, monkeypatch):
         patch.setattr(module, "_read", no_descriptors)
         assert files.text("a.md") is None
     assert files.text("a.md") == "here"
+
+
+def test_reading_a_small_file_takes_little_memory(tmp_path):
+    (tmp_path / "report.md").write_text("Done.\n")
+    tracemalloc.start()
+    try:
+        assert Files(tmp_path).text("report.md") == "Done.\n"
+        assert tracemalloc.get_traced_memory()[1] < 2**20
+    finally:
+        tracemalloc.stop()
