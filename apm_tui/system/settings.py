@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from apm_tui.core.errors import UsageError
 from apm_tui.core.model import Problem
-from apm_tui.system.files import Files, Unreadable
+from apm_tui.system.files import Files
 from apm_tui.system.folders import user_config
+from apm_tui.system.toml_text import load_toml
 
 PROJECT_FILE = ".apm-tui.toml"
 # A project's file may be a stranger's, so it holds nothing that acts without the user's consent.
 _PROJECT_SETTINGS = ("system", "prefix", "gates", "repositories")
-_MOST_CHARACTERS, _MOST_DOTS = 100_000, 200
 
 Table = Mapping[str, Any]
 
@@ -77,7 +77,7 @@ def load_settings(root: Path, systems: Sequence[str] = ()) -> Settings:
     """A wrong user file stops us. A wrong project file is a Problem, since a clone may bring one."""
     rules = _RULES | {"system": _one_of(*systems) if systems else _TEXT}
     files = Files(root)
-    parsed = files.parsed(PROJECT_FILE, _parse_toml)
+    parsed = files.parsed(PROJECT_FILE, load_toml)
     problems = files.take_problems()
     project: dict[str, Any] = {}
     for name, value in (parsed.value if parsed else {}).items():
@@ -103,7 +103,7 @@ def load_settings(root: Path, systems: Sequence[str] = ()) -> Settings:
 def _user_settings(root: Path, rules: Mapping[str, _Rule]) -> dict[str, Any]:
     path = (user_config() / "config.toml").resolve()
     files = Files(path.parent)
-    parsed = files.parsed(path.name, _parse_toml)
+    parsed = files.parsed(path.name, load_toml)
     for problem in files.take_problems():
         raise UsageError(f"{path} {problem.text}")
     settings = dict(parsed.value) if parsed else {}
@@ -133,21 +133,6 @@ def _merged(under: Table, over: Table) -> dict[str, Any]:
         name: _merged(under.get(name, {}), value) if isinstance(value, dict) else value
         for name, value in over.items()
     }
-
-
-def _parse_toml(text: str) -> Table:
-    import tomllib
-
-    if len(text) > _MOST_CHARACTERS:
-        raise Unreadable(f"has {len(text):,} characters; the limit is {_MOST_CHARACTERS:,}")
-    for number, line in enumerate(text.split("\n"), 1):
-        # tomllib's time and memory grow with the square of a dotted key's depth.
-        if line.count(".") > _MOST_DOTS:
-            raise Unreadable(f"has a line with more than {_MOST_DOTS} dots, which is the limit", number)
-    try:
-        return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Unreadable(f"is not valid TOML: {error}") from error
 
 
 def _fault(name: str, value: object, rules: Mapping[str, _Rule], *, in_project: bool) -> str:
