@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from apm_tui.mediator.evidence import Evidence
 
 # Line ends and page breaks belong to the code, and cannot move a terminal's cursor over other text.
-_UNSAFE = re.compile(f"(?!\r\n|\f){CONTROLS.pattern}")
+_UNSAFE = re.compile(f"{CONTROLS.pattern}(?<!\f)(?!(?<=\r)\n)")
 
 
 def diff(arguments: Namespace) -> int:
@@ -42,11 +42,13 @@ def diff(arguments: Namespace) -> int:
 def _without_secrets(patch: str) -> str:
     """Each line keeps its sign, so the hunks still add up."""
     blanked = redact(patch)
+    if blanked == patch and not any(map(_names_secret_file, re.findall("\ndiff --git .*", f"\n{patch}"))):
+        return patch
     lines = patch.split("\n")
     secret_file = in_hunks = False
     for place, (line, safe) in enumerate(zip(lines, blanked.split("\n"), strict=True)):
         if line.startswith("diff --git "):
-            secret_file, in_hunks = is_secret_file(line.rstrip('"')), False
+            secret_file, in_hunks = _names_secret_file(line), False
         elif line.startswith("@@"):
             # git quotes a nearby line after the numbers.
             lines[place], in_hunks = line[: line.find("@@", 2) + 2] if secret_file else safe, True
@@ -55,6 +57,10 @@ def _without_secrets(patch: str) -> str:
         elif safe != line:
             lines[place] = safe if safe[:1] == line[:1] else line[:1] + safe
     return "\n".join(lines)
+
+
+def _names_secret_file(header: str) -> bool:
+    return is_secret_file(header.rstrip('"'))
 
 
 def check(arguments: Namespace) -> int:

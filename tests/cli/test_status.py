@@ -193,3 +193,8 @@ def test_completion_works_in_bash(tmp_path, typed, offered):
         read -ra how <<< "$(complete -p apm-tui)"; "${{how[-2]}}"; echo "${{COMPREPLY[@]}}" """
     done = subprocess.run(["bash", "-c", session], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout.split() == [offered]
+
+
+def test_a_diff_keeps_line_ends_and_page_breaks_but_spells_out_a_lone_return(project):
+    project.finish("1.1", {"dos.py": "a = 1\r\n\f\nb = 2\rc = 3\n"})
+    assert "+a = 1\r\n+\f\n+b = 2<U+000D>c = 3\n" in run(project.root, "diff", REPORT).out
