@@ -1,4 +1,5 @@
 import os
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -15,6 +16,8 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
     monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
     monkeypatch.setenv("TMUX_TMPDIR", str(home))
+    tempfile.gettempdir()  # fixed for this process, whose sockets need a short path
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temporary")))  # for those that tests kill
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_SYSTEM", os.devnull)
     monkeypatch.setenv("SSH_CONNECTION", "test")
