@@ -20,8 +20,15 @@ def main() -> int:
         "measures", nargs="*", help="`goals`, `features`, or ids and patterns such as 'start-*'"
     )
     parser.add_argument("--repeats", type=int, default=5, help="samples behind each median (default 5)")
-    parser.add_argument("--tasks", type=int, nargs="+", choices=features.TASKS, default=features.TASKS)
-    parser.add_argument("--idle-seconds", type=float, default=60, help="default 60")
+    parser.add_argument(
+        "--tasks",
+        type=int,
+        nargs="+",
+        choices=features.TASKS,
+        default=features.TASKS,
+        help="the features' sizes",
+    )
+    parser.add_argument("--idle-seconds", type=float, default=60, help="of idle CPU (default 60)")
     parser.add_argument("--list", action="store_true", help="name the measures")
     options = parser.parse_args()
     if options.repeats < 1:
@@ -35,11 +42,11 @@ def main() -> int:
             "features": features.rows(lab, options.tasks),
         }
         patterns = options.measures or ["*"]
-        with_goal, others = (
+        headlines, others = (
             [row for row in rows if any(one == group or fnmatch(row.id, one) for one in patterns)]
             for group, rows in groups.items()
         )
-        rows = [*with_goal, *others]
+        rows = [*headlines, *others]
         if not rows:
             parser.error("no measure matches; --list names them")
         if options.list:
@@ -51,7 +58,7 @@ def main() -> int:
         return 1
     b = median(unit.samples)
     print(f"B = {b * 1000:.0f} ms. Medians of {plural(options.repeats, 'sample')}.")
-    for chosen, table in ((with_goal, sampling.goal_table), (others, sampling.feature_table)):
+    for chosen, table in ((headlines, sampling.goal_table), (others, sampling.feature_table)):
         if chosen:
             print(f"\n{table(chosen, b)}")
     return int(any(case.failed for row in rows for case in row.cases))

@@ -3,21 +3,41 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from statistics import quantiles
-from tempfile import mkdtemp
 from time import perf_counter, sleep
 
+from apm_tui.core.model import MANAGER
 from apm_tui.demo import papers
+from benchmarks import agent, systems
 from benchmarks.lab import Lab, program, restored
-from benchmarks.seeds import ARRIVAL_TITLE, FIRST_TITLE, Size
-from benchmarks.steps import DIFF_END, OPEN_DIFF, ROUND_OF_KEYS, RUN_TESTS, Step
+from benchmarks.seeds import ARRIVAL_TITLE, FIRST_TITLE, NEW_TITLE, Size
+from benchmarks.steps import (
+    DIFF_END,
+    NEXT_REPORT,
+    OPEN_DIFF,
+    PANES,
+    ROUND_OF_KEYS,
+    RUN_TESTS,
+    SEND,
+    SWITCH,
+    Step,
+)
 from benchmarks.terminal import AT_ONCE, Shown, Terminal
 
 _KEY_ROUNDS = 5
+_BEFORE_IDLE_SECONDS = 5  # for work that a start leaves on timers
 
 
 def start(lab: Lab, size: Size, shown: Shown = FIRST_TITLE) -> float:
     with lab.dashboard(size) as terminal:
         return terminal.launch(shown)
+
+
+def first_key(lab: Lab, size: Size) -> float:
+    """From the launch until a key, typed as the Inbox shows, has its answer."""
+    key, answer = NEXT_REPORT
+    with lab.dashboard(size) as terminal:
+        terminal.type_after(FIRST_TITLE, key)
+        return terminal.launch(answer)
 
 
 def diff_at_once(lab: Lab, size: Size) -> float:
@@ -41,6 +61,37 @@ def walk(terminal: Terminal, steps: Sequence[Step]) -> float:
     return terminal.press(*steps[-1])
 
 
+def run_tests(lab: Lab, size: Size) -> float:
+    with lab.endless_tests():
+        return last_step(lab, size, [RUN_TESTS])
+
+
+def panes(lab: Lab, size: Size) -> float:
+    with agent.pane(lab):
+        return last_step(lab, size, PANES)
+
+
+def send(lab: Lab, size: Size) -> float:
+    with agent.pane(lab) as pane:
+        lab.command(lab.seeded(size).root, "bind", MANAGER, pane)
+        return last_step(lab, size, SEND)
+
+
+def switch(lab: Lab, size: Size) -> float:
+    root = lab.empty_folder()
+    systems.agentful(root, Size().tasks)
+    systems.gem_team(root, size.tasks)
+    with lab.terminal(root, program("apm-tui"), "--system", "agentful") as terminal:
+        terminal.launch(FIRST_TITLE)
+        terminal.rest()
+        return walk(terminal, SWITCH)
+
+
+def leave(lab: Lab, size: Size) -> float:
+    with lab.inbox(size) as terminal:
+        return terminal.quit("q")
+
+
 def arrival(lab: Lab, size: Size) -> float:
     """A prompt is written to an empty bus file."""
     seeded = lab.seeded(size)
@@ -55,8 +106,8 @@ def rewrite(lab: Lab, size: Size, path: str) -> float:
     seeded = lab.seeded(size)
     file = seeded.root / path
     with restored(file) as text, lab.inbox(size) as terminal:
-        changed = text.replace(seeded.story.title, "Renamed beacon").replace(FIRST_TITLE, "Renamed beacon")
-        return terminal.time(lambda: file.write_text(changed), "Renamed beacon")
+        changed = text.replace(seeded.story.title, NEW_TITLE).replace(FIRST_TITLE, NEW_TITLE)
+        return terminal.time(lambda: file.write_text(changed), NEW_TITLE)
 
 
 def memory_with_diff(lab: Lab, size: Size) -> float:
@@ -67,7 +118,7 @@ def memory_with_diff(lab: Lab, size: Size) -> float:
 
 
 def idle_percent(terminal: Terminal, seconds: float) -> float:
-    sleep(5)
+    sleep(_BEFORE_IDLE_SECONDS)
     began, used = perf_counter(), terminal.cpu_seconds()
     sleep(seconds)
     return 100 * (terminal.cpu_seconds() - used) / (perf_counter() - began)
@@ -83,5 +134,5 @@ def key_latency(lab: Lab, size: Size, *, testing: bool) -> float:
 
 
 def demo(lab: Lab) -> float:
-    with lab.terminal(lab.folder, program("apm-tui"), "demo", "--dir", mkdtemp(dir=lab.folder)) as terminal:
+    with lab.terminal(lab.empty_folder(), program("apm-tui"), "demo", "--dir", ".") as terminal:
         return terminal.launch("Write the menu")

@@ -1,10 +1,10 @@
-"""The measures that have a goal, each beside its peers."""
+"""The headline measures, each beside its peers and its goal."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import partial
 
-from benchmarks import dashboard, peers
+from benchmarks import commands, dashboard, peers
 from benchmarks.lab import Lab
 from benchmarks.sampling import Case, Row
 from benchmarks.seeds import Size
@@ -34,6 +34,12 @@ def rows(lab: Lab, idle_seconds: float) -> list[Row]:
         title = f"Start to a filled Inbox, {tasks:,} Tasks"
         return Row(f"start-{tasks}", title, [ours(dashboard.start, Size(tasks)), peer], goal)
 
+    def first_key(tasks: int) -> Row:
+        """It has no goal. It shows whether a screen that is filled early is ready too."""
+        peer = Case("Backlog.md", partial(peers.backlog_first_key, lab, Size(tasks)))
+        title = f"Start to the answer to a first key, {tasks:,} Tasks"
+        return Row(f"first-key-{tasks}", title, [ours(dashboard.first_key, Size(tasks)), peer])
+
     def change(tasks: int, goal: float) -> Row:
         peer = Case("Backlog.md", partial(peers.backlog_change, lab, Size(tasks)))
         title = f"File change to screen, {tasks:,} Tasks"
@@ -57,6 +63,8 @@ def rows(lab: Lab, idle_seconds: float) -> list[Row]:
     return [
         start(40, 1.25),
         start(1000, 1.8),
+        first_key(40),
+        first_key(1000),
         change(40, 0.35),
         change(1000, 0.57),
         Row(
@@ -91,7 +99,7 @@ def rows(lab: Lab, idle_seconds: float) -> list[Row]:
         Row(
             "status-40",
             "`status --json`, 40 Tasks",
-            [Case("apm-tui", lambda: lab.command(lab.seeded(Size()).root, "status", "--json"))],
+            [ours(commands.run, Size(), ("status", "--json"))],
             0.55,
         ),
     ]

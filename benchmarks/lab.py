@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import mkdtemp
 from time import perf_counter
 
 from apm_tui.system.folders import OUR_FOLDER
@@ -62,6 +63,9 @@ class Lab:
         shutil.copytree(first_journal, root / OUR_FOLDER)
         return self._seeded[size]
 
+    def empty_folder(self) -> Path:
+        return Path(mkdtemp(dir=self.folder))
+
     def terminal(self, folder: Path, *command: str) -> Terminal:
         return Terminal(command, folder, self.environment)
 
@@ -104,13 +108,13 @@ class Lab:
         seeded = self.seeded(size)
         return self.terminal(seeded.root / seeded.reported.worktree, lazygit)
 
-    def command(self, folder: Path, *arguments: str) -> float:
-        """Seconds for one whole run of the command line."""
+    def command(self, folder: Path, *arguments: str, says: str = "") -> float:
+        """Seconds for one whole run of the command line, which must succeed with `says` on stderr."""
         command = [program("apm-tui"), *arguments]
         began = perf_counter()
         result = subprocess.run(command, cwd=folder, env=self.environment, capture_output=True, check=False)
         seconds = perf_counter() - began
-        if result.returncode:
+        if result.returncode or says.encode() not in result.stderr:
             raise NotShown(f"`{' '.join(arguments)}` exited {result.returncode}: {result.stderr.decode()}")
         return seconds
 

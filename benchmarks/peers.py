@@ -1,4 +1,4 @@
-"""The unit B, and the same deeds in Backlog.md and lazygit."""
+"""The unit B, and the same measures in Backlog.md and lazygit."""
 
 import sys
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.lab import Lab, restored
-from benchmarks.seeds import FIRST_LINE, FIRST_TITLE, LAST_LINE, Size
+from benchmarks.seeds import FIRST_LINE, FIRST_TITLE, LAST_LINE, NEW_TITLE, Size
 from benchmarks.terminal import Terminal
 
 
@@ -18,6 +18,13 @@ def bare_start(lab: Lab) -> float:
 def backlog_start(lab: Lab, size: Size) -> float:
     with lab.backlog(size) as terminal:
         return terminal.launch(FIRST_TITLE)
+
+
+def backlog_first_key(lab: Lab, size: Size) -> float:
+    """Enter shows a task's text, as our `j` shows a report's. A move on the board changes only colours."""
+    with lab.backlog(size) as terminal:
+        terminal.type_after(FIRST_TITLE.split()[0], "\r")  # it writes a space as a move of the cursor
+        return terminal.launch("Acceptance Criteria")
 
 
 @contextmanager
@@ -32,8 +39,8 @@ def backlog_change(lab: Lab, size: Size) -> float:
     with backlog_board(lab, size) as terminal:
         file = next(lab.backlog_root(size).glob(f"backlog/tasks/*{FIRST_TITLE.replace(' ', '-')}.md"))
         with restored(file) as text:
-            changed = text.replace(FIRST_TITLE, "Renamed beacon")
-            return terminal.time(lambda: file.write_text(changed), "Renamed beacon")
+            changed = text.replace(FIRST_TITLE, NEW_TITLE)
+            return terminal.time(lambda: file.write_text(changed), NEW_TITLE)
 
 
 @contextmanager

@@ -46,7 +46,7 @@ class Case:
 class Row(NamedTuple):
     id: str
     title: str
-    cases: Sequence[Case]  # where there is a goal, ours comes first and the peers follow
+    cases: Sequence[Case]  # in the goal table, ours and then the peers; in the feature table, by size
     goal: float | None = None
     unit: Unit = "B"
     once: bool = False  # one sample is already many measurements
@@ -69,11 +69,17 @@ def goal_table(rows: Iterable[Row], b: float) -> str:
     lines = []
     for row in rows:
         ours, *peers = row.cases
-        met = bool(ours.samples) and not ours.failed and ours.value(row.unit, b) <= (row.goal or 0)
         others = "; ".join(f"{peer.label} {peer.cell(row.unit, b)}" for peer in peers)
-        goal = f"{row.goal:g} {row.unit}".replace(" %", "%")
-        lines.append((row.title, ours.cell(row.unit, b), others, goal, "yes" if met else "no"))
+        lines.append((row.title, ours.cell(row.unit, b), others, *_goal_cells(row, b)))
     return table(("Measure", "apm-tui", "Peers", "Goal", "Met"), lines)
+
+
+def _goal_cells(row: Row, b: float) -> tuple[str, str]:
+    if row.goal is None:
+        return "", ""
+    ours = row.cases[0]
+    met = bool(ours.samples) and not ours.failed and ours.value(row.unit, b) <= row.goal
+    return f"{row.goal:g} {row.unit}".replace(" %", "%"), "yes" if met else "no"
 
 
 def feature_table(rows: Iterable[Row], b: float) -> str:

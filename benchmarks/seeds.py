@@ -1,6 +1,7 @@
-"""Seeded workspaces, written with the demo's pen, and the words by which a screen is recognised."""
+"""Seeded workspaces, written by the demo's code, and the words by which a screen is recognised."""
 
 import random
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,11 +14,13 @@ from apm_tui.demo.opening import found
 from apm_tui.demo.story import Act, Change, Edit, Part, Progress, Story
 from apm_tui.mediator.workspace import Workspace
 
+PLAN, TRACKER = ".apm/plan.md", ".apm/tracker.md"
 WORKERS = tuple(f"{name}-agent" for name in ("api", "billing", "data", "docs", "search", "web"))
 REPORT = f"{WORKERS[0]}/report"
 FIRST_TITLE = "Amber lantern"  # of the Task whose report is first in the Inbox
 SECOND_TITLE = "Bronze compass"
 ARRIVAL_TITLE = "Beacon arrives"  # of a Task whose Worker is idle
+NEW_TITLE = "Renamed beacon"  # in no seeded file
 FIRST_LINE, LAST_LINE = "first_changed_line", "last_changed_line"
 _VERBS = ("Add", "Cache", "Validate", "Migrate", "Document", "Retry", "Index", "Export")
 _NOUNS = ("invoice", "session", "order", "refund", "coupon", "report", "account", "parcel", "price", "stock")
@@ -25,10 +28,13 @@ _FILLER = (*_NOUNS, "the", "each", "with", "keeps", "before", "returns", "when",
 
 
 class Size(NamedTuple):
+    """What a seeded APM workspace holds."""
+
     tasks: int = 40
     diff_lines: int = 200
     tracker_bytes: int = 0
     decisions: int = 0  # by default, two for each Task that is done
+    system: str = "apm"  # or apm-auto, or apm-semi
 
 
 class Seeded(NamedTuple):
@@ -54,7 +60,7 @@ def apm(root: Path, size: Size) -> Seeded:
     root.mkdir(parents=True)
     desk = Desk(root)
     found(desk, story)
-    desk.write(".apm/tracker.md", papers.tracker(story, progress))
+    desk.write(TRACKER, papers.tracker(story, progress))
     desk.write(".apm/memory/index.md", papers.index(story, progress))
     for task in (*done, *tasks[:2]):
         desk.write(task.log, papers.log(task, [task.work], []))
@@ -65,6 +71,10 @@ def apm(root: Path, size: Size) -> Seeded:
             desk.write(f".apm/bus/{task.agent}/report.md", papers.report(task, [task.work]))
         else:
             desk.write(f".apm/bus/{task.agent}/task.md", papers.prompt(task, []))
+    if size.system == "apm-auto":
+        _make_auto(desk, tasks[0])
+    elif size.system == "apm-semi":
+        _make_semi(desk, tasks[3])
     _journal(root, done, size.decisions or 2 * len(done))
     return Seeded(root, story, progress, tasks[0], tasks[4])
 
@@ -91,6 +101,25 @@ def backlog(root: Path, story: Story, progress: Progress) -> None:
         )
     desk.git(MANAGER, "init", "--quiet", "--template=", "--initial-branch=main")
     desk.commit(MANAGER, Change("Plan the work", ""))
+
+
+def _make_auto(desk: Desk, unfinished: Part) -> None:
+    """Nothing is on the bus. What waits is a Task whose log says Partial."""
+    _replace(desk, TRACKER, "| Status | Agent |", "| Status | Domain |")
+    _replace(desk, unfinished.log, "status: Success", "status: Partial")
+    for worker in WORKERS:
+        shutil.rmtree(desk.root / ".apm/bus" / worker)
+
+
+def _make_semi(desk: Desk, own: Part) -> None:
+    """One Task is the user's, and so has no prompt."""
+    _replace(desk, TRACKER, "| Status | Agent |", "| Status | Owner |")
+    _replace(desk, TRACKER, f"| {own.id} | Active | {own.agent} |", f"| {own.id} | Active | User |")
+    desk.write(f".apm/bus/{own.agent}/task.md", "")
+
+
+def _replace(desk: Desk, path: str, old: str, new: str) -> None:
+    desk.write(path, (desk.root / path).read_text(encoding="utf-8").replace(old, new))
 
 
 def _story(size: Size, chance: random.Random) -> tuple[Story, str]:

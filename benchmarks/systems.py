@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, urlsplit
 import yaml
 
 from apm_tui.demo.desk import Desk
+from benchmarks.lab import Lab
 from benchmarks.seeds import FIRST_TITLE
 
 _WORDS = "Check each order before the refund and keep its invoice. " * 4
@@ -63,6 +64,20 @@ def agentful(root: Path, count: int) -> None:
 
 
 ON_DISK: dict[str, Callable[[Path, int], None]] = {"gem-team": gem_team, "agentful": agentful}
+NAMES = (*ON_DISK, "kugetsu")
+
+
+@contextmanager
+def workspace(lab: Lab, system: str, count: int) -> Iterator[Path]:
+    """A new one each time, so that nothing is saved from an earlier read."""
+    root = lab.empty_folder()
+    if system in ON_DISK:
+        ON_DISK[system](root, count)
+        yield root
+    else:
+        with forge(count) as server:
+            lab.command(root, "forge", server, f"seeded/{root.name}")
+            yield root
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter, sleep
-from typing import Self
+from typing import NamedTuple, Self
 
 import psutil
 from bittty import Board
@@ -26,11 +26,16 @@ _ANSWERS = {
     b"\x1b]11;?": b"\x1b]11;rgb:0000/0000/0000\x1b\\",
 }
 
-Shown = str | Callable[[str], bool]
+Shown = str | Callable[[str], bool]  # words on the screen, or a test of its text
 
 
 class NotShown(Exception):
-    """The content never came."""
+    """What a measure waited for never came."""
+
+
+class _Cue(NamedTuple):
+    words: bytes
+    keys: str
 
 
 class Terminal:
@@ -53,6 +58,7 @@ class Terminal:
         self._screen = Board(width=COLUMNS, height=ROWS)
         self._chunks: deque[tuple[float, bytes]] = deque()
         self._last_output = 0.0
+        self._cue: _Cue | None = None
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         sleep(0.02)
@@ -69,7 +75,21 @@ class Terminal:
         os.close(self._master)
 
     def launch(self, shown: Shown) -> float:
+        """Let the program start, and time it until the content is on screen."""
         return self.press("\n", shown)
+
+    def type_after(self, words: str, keys: str) -> None:
+        """Have the keys sent, once, the moment that the words are in the raw output."""
+        self._cue = _Cue(words.encode(), keys)
+
+    def quit(self, keys: str) -> float:
+        """Seconds from the keys to the end of the output, which comes with the end of the process."""
+        began = perf_counter()
+        self.send(keys)
+        self._reader.join(DEADLINE_SECONDS)
+        if self._reader.is_alive():
+            raise NotShown(f"{keys!r} did not end the program:\n{self.text()}")
+        return perf_counter() - began
 
     def press(self, keys: str, shown: Shown) -> float:
         return self.time(lambda: self.send(keys), shown)
@@ -150,6 +170,7 @@ class Terminal:
         return total
 
     def _read(self) -> None:
+        recent = b""
         with suppress(OSError):
             while chunk := os.read(self._master, 1 << 16):
                 self._last_output = perf_counter()
@@ -157,6 +178,11 @@ class Terminal:
                 for question, answer in _ANSWERS.items():
                     if question in chunk:
                         os.write(self._master, answer)
+                if cue := self._cue:
+                    recent = recent[-len(cue.words) :] + chunk  # the words may lie across chunks
+                    if cue.words in recent:
+                        self._cue = None
+                        self.send(cue.keys)
 
     def _emulate(self) -> float:
         arrived, chunk = self._chunks.popleft()

@@ -7,11 +7,14 @@ import pytest
 if os.name == "nt":
     pytest.skip("the benchmarks need a pty", allow_module_level=True)
 
+from apm_tui.adapters.registry import SYSTEM_NAMES
+from apm_tui.cli.arguments import COMMANDS
 from apm_tui.cli.main import main
-from benchmarks import fuzz_targets, sampling, seeds, systems
+from benchmarks import commands, features, fuzz_targets, sampling, seeds, systems
 from benchmarks.lab import Lab, program
 from benchmarks.sampling import Case, Row
 from benchmarks.terminal import NotShown
+from tests.support.tmux import needs_tmux
 
 
 def status(root, capsys):
@@ -28,6 +31,15 @@ def test_a_seeded_workspace_is_sound_and_has_the_size_asked_for(tmp_path, capsys
     main(["-C", str(seeded.root), "diff", seeds.REPORT])
     lines = capsys.readouterr().out.splitlines()
     assert sum(line.startswith("+") and not line.startswith("+++") for line in lines) == 2000
+
+
+@pytest.mark.parametrize(
+    ("system", "waiting"), [("apm-auto", ["decision"]), ("apm-semi", ["report", "report", "task"])]
+)
+def test_variants_of_apm_are_seeded_as_themselves(system, waiting, tmp_path, capsys):
+    found = status(seeds.apm(tmp_path / "seeded", seeds.Size(system=system)).root, capsys)
+    assert (found["system"], len(found["tasks"]), found["problems"]) == (system, 40, [])
+    assert sorted(message["kind"] for message in found["messages"]) == waiting
 
 
 @pytest.mark.parametrize("system", systems.ON_DISK)
@@ -55,6 +67,43 @@ def test_the_terminal_sees_the_screen_and_not_the_bytes(tmp_path):
         assert terminal.text().split() == ["bye"]
         with pytest.raises(NotShown, match="did not come"):
             terminal.wait_for("more")
+
+
+def test_keys_are_typed_once_after_their_cue_even_if_it_comes_in_pieces(tmp_path):
+    script = (
+        "import time; print('rea', end='', flush=True); time.sleep(0.1); print('dy')\n"
+        "print('first', input(), 'ready'); print('second', input())"
+    )
+    with Lab(tmp_path).terminal(tmp_path, sys.executable, "-c", script) as terminal:
+        terminal.type_after("ready", "cued\n")
+        terminal.launch("first cued")
+        terminal.quit("pressed\n")
+        assert terminal.text().endswith("second pressed")
+
+
+def test_every_command_and_every_system_has_a_measure(tmp_path):
+    ids = [row.id for row in features.rows(Lab(tmp_path), [40])]
+    assert len(ids) == len(set(ids))
+    elsewhere = {"demo": "ui-demo", "answer": "agentful-answer"}
+    wanted = {elsewhere.get(name, f"cli-{name}") for name in COMMANDS}
+    wanted |= {f"{name}-{what}" for name in SYSTEM_NAMES if name != "apm" for what in ("start", "status")}
+    assert wanted <= set(ids)
+
+
+@needs_tmux
+def test_a_send_is_timed_only_if_it_reaches_the_agent(tmp_path, capsys):
+    lab = Lab(tmp_path)
+    root = lab.seeded(seeds.Size()).root
+    commands.send(lab, seeds.Size())
+    main(["-C", str(root), "log", "--json"])
+    assert json.loads(capsys.readouterr().out)[-1]["delivery"] == "sent"
+    with pytest.raises(NotShown, match="exited 0"):
+        lab.command(lab.seeded(seeds.Size()).root, "approve", seeds.REPORT, "--send", says="sent (pane")
+
+
+def test_a_measure_without_a_goal_is_neither_met_nor_missed():
+    row = Row("first-key", "First key", [Case("apm-tui", float, samples=[0.2])])
+    assert sampling.goal_table([row], 0.1).endswith("| First key | 2.00 B (200 ms) |  |  |  |")
 
 
 def test_figures_are_medians_in_b_and_a_missing_peer_is_named():
