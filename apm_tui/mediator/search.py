@@ -34,19 +34,32 @@ class Search:
     def __init__(self, mediator: Mediator, board: Board) -> None:
         self.board = board
         self._mediator = mediator
-        self._missed: dict[str, str] = {}  # by path: a query that the document does not hold
+        self._missed: dict[str, str] = {}  # by document or Task: a query that it does not hold
 
     def find(self, query: str) -> list[Hit]:
         if not (query := query.strip()):
             return []
         pattern = re.compile(re.escape(query), re.IGNORECASE)
-        sources = (self._tasks(), self._messages(query), self._memory(query, pattern), self._journal(query))
+        sources = (
+            self._tasks(query, pattern),
+            self._messages(query),
+            self._memory(query, pattern),
+            self._journal(query),
+        )
         return [hit for source in sources for hit in islice(_matching(source, pattern), MOST_PER_KIND)]
 
-    def _tasks(self) -> Iterator[Hit]:
+    def _has_missed(self, name: str, query: str) -> bool:
+        return name in self._missed and self._missed[name] in query
+
+    def _tasks(self, query: str, pattern: re.Pattern[str]) -> Iterator[Hit]:
         for task in self.board.snapshot.tasks:
-            text = f"{task.brief}\n{task.agent or ''}"
-            yield Hit("task", f"{task.id} {task.title}", task.label or task.status, text, f"task/{task.id}")
+            if self._has_missed(name := f"task/{task.id}", query):
+                continue
+            title, text = f"{task.id} {task.title}", f"{task.brief}\n{task.agent or ''}"
+            if pattern.search(title) or pattern.search(text):
+                yield Hit("task", title, task.label or task.status, text, name)
+            else:
+                self._missed[name] = query
 
     def _messages(self, query: str) -> Iterator[Hit]:
         board = self.board
@@ -63,7 +76,7 @@ class Search:
         adapter = self._mediator.workspace.adapter
         logs = {path for task in self.board.snapshot.tasks for path in task.logs if path.endswith(".md")}
         for path, title, group, _ in self.board.snapshot.documents:
-            if path in self._missed and self._missed[path] in query:
+            if self._has_missed(path, query):
                 continue
             # Logs come in thousands, and one whose file lacks the words need not be parsed.
             text = adapter.files.text(path) if path in logs else None
