@@ -94,6 +94,10 @@ def _task_asked_about(board: Board, message: Message) -> Task | None:
     return task if task and task.title and f": {task.title}: " in f": {message.title}: " else None
 
 
+def short_slug(slug: str) -> str:
+    return slug.removesuffix("-agent")
+
+
 def _agent(slug: str) -> str:
     return f"the {slug}" if slug in _ROLES else slug
 

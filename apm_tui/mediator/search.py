@@ -32,7 +32,7 @@ class Search:
     """Made once for a run of queries, so that a query that only grew passes over what missed before."""
 
     def __init__(self, mediator: Mediator, board: Board) -> None:
-        self.board = board
+        self._board = board
         self._mediator = mediator
         self._missed: dict[str, str] = {}  # by document or Task: a query that it does not hold
 
@@ -52,7 +52,7 @@ class Search:
         return name in self._missed and self._missed[name] in query
 
     def _tasks(self, query: str, pattern: re.Pattern[str]) -> Iterator[Hit]:
-        for task in self.board.snapshot.tasks:
+        for task in self._board.snapshot.tasks:
             if self._has_missed(name := f"task/{task.id}", query):
                 continue
             title, text = f"{task.id} {task.title}", f"{task.brief}\n{task.agent or ''}"
@@ -62,7 +62,7 @@ class Search:
                 self._missed[name] = query
 
     def _messages(self, query: str) -> Iterator[Hit]:
-        board = self.board
+        board = self._board
         for message, state, *_ in board.items:
             title = f"{message.id} {wording.topic(board, message)}"
             yield Hit("message", title, state, message.body, message.id)
@@ -74,8 +74,8 @@ class Search:
 
     def _memory(self, query: str, pattern: re.Pattern[str]) -> Iterator[Hit]:
         adapter = self._mediator.workspace.adapter
-        logs = {path for task in self.board.snapshot.tasks for path in task.logs if path.endswith(".md")}
-        for path, title, group, _ in self.board.snapshot.documents:
+        logs = {path for task in self._board.snapshot.tasks for path in task.logs if path.endswith(".md")}
+        for path, title, group, _ in self._board.snapshot.documents:
             if self._has_missed(path, query):
                 continue
             # Logs come in thousands, and one whose file lacks the words need not be parsed.
@@ -112,7 +112,3 @@ def _excerpt(hit: Hit, pattern: re.Pattern[str]) -> str:
         before = before.rpartition("\n")[2] if "\n" in before else "…" + before.partition(" ")[2]
     around = before + text[found.start() : found.end() + _AFTER]
     return one_line(re.sub(r"(?m)\*\*|`|^#+ |^[-*] ", "", around)) or one_line(around)
-
-
-def search(mediator: Mediator, board: Board, query: str) -> list[Hit]:
-    return Search(mediator, board).find(query)

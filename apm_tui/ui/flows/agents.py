@@ -5,10 +5,12 @@ from functools import partial
 from apm_tui.core import wording
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import MANAGER, Command
+from apm_tui.mediator.pane_choices import PaneChoice
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows.handing import command_options, hand_over, task_commands
 from apm_tui.ui.kit.paint import GAP
 from apm_tui.ui.kit.view import Option
+from apm_tui.ui.views import agents
 
 _UNBIND = "unbind"
 
@@ -24,16 +26,21 @@ def _likely_agent(app: Dashboard) -> str:
     return MANAGER
 
 
-async def _agent(app: Dashboard, purpose: str) -> str | None:
+def _reachable(app: Dashboard) -> list[str]:
+    if slugs := agents.reachable(app):
+        return slugs
+    raise Refusal(f"This {app.board.snapshot.system} project has no agent that you talk to in a pane")
+
+
+async def _agent(app: Dashboard, purpose: str, likely: str = "") -> str | None:
     """The agent under the cursor, or else one that the user picks, the likeliest first."""
-    slugs = [agent.slug for agent in app.board.snapshot.agents] or [MANAGER]
+    slugs = _reachable(app)
     if chosen := app.view.agent() or (slugs[0] if len(slugs) == 1 else None):
         return chosen
-    likely = _likely_agent(app)
-    panes = {slug: presence.pane for slug, presence in app.live.presence.items()}
+    likely = likely or _likely_agent(app)
     slugs.sort(key=lambda slug: slug != likely)
     return await app.pick(
-        purpose, [Option(slug, [(slug, ""), GAP, (panes.get(slug, ""), "muted")]) for slug in slugs]
+        purpose, [Option(slug, [(slug, ""), GAP, (agents.pane_of(app, slug), "muted")]) for slug in slugs]
     )
 
 
@@ -54,7 +61,7 @@ async def do_own_task(app: Dashboard) -> None:
 
 
 async def do_bind(app: Dashboard) -> None:
-    if not (agent := await _agent(app, "Bind which agent?")):
+    if not (agent := await _agent(app, "Bind which agent?", *agents.to_bind_again(app)[:1])):
         return
     courier = app.mediator.courier
     panes = await app.wait_for(partial(courier.panes, agent), "Looking at the panes")
@@ -65,7 +72,7 @@ async def do_bind(app: Dashboard) -> None:
                 (f"{pane.id:<5}", "muted" if pane.refusal else "accent"),
                 (f"{pane.label}  {pane.program}", "muted" if pane.refusal else ""),
                 GAP,
-                (f"bound to {pane.bound_to}" if pane.bound_to else "no agent" * bool(pane.refusal), "muted"),
+                (_about(pane), "muted"),
             ],
             [[(line, "muted")] for line in pane.preview],
         )
@@ -73,15 +80,24 @@ async def do_bind(app: Dashboard) -> None:
     ]
     options += [Option(_UNBIND, [("No pane: copy instead", "warn")])] * (agent in app.live.presence)
     if choice := await app.pick(f"Which pane is {agent} in?", options):
-        change = partial(courier.unbind, agent) if choice == _UNBIND else partial(courier.bind, agent, choice)
+        change = partial(courier.forget, agent) if choice == _UNBIND else partial(courier.bind, agent, choice)
         await app.wait_for(change, "Binding")
         app.say(f"{agent} is bound to {'no pane' if choice == _UNBIND else f'pane {choice}'}", "pass")
         app.live.look_at_panes()
 
 
+def _about(pane: PaneChoice) -> str:
+    if pane.bound_to:
+        return f"bound to {pane.bound_to}"
+    if pane.refusal:
+        return "no agent"
+    return f"{pane.left_by} before its Handoff" if pane.left_by else ""
+
+
 async def do_jump(app: Dashboard) -> None:
+    _reachable(app)
     agent = app.view.agent() or _likely_agent(app)
-    if agent not in app.live.presence:
+    if not agents.pane_of(app, agent):
         raise Refusal(f"{agent} is bound to no pane. {app.key('bind')} binds it")
     await app.wait_for(partial(app.mediator.courier.jump, agent), "Jumping")
 

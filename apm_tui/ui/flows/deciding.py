@@ -66,7 +66,7 @@ async def do_approve_copy(app: Dashboard) -> None:
 
 async def do_approve_note(app: Dashboard) -> None:
     item = _item(app, "approve")
-    await _decide_in_words(app, item, "note", f"A note for {item.message.route.to}, sent with your approval")
+    await _decide_in_words(app, item, "note", "A note to go with your approval")
 
 
 async def do_override(app: Dashboard) -> None:
@@ -85,7 +85,7 @@ async def do_bounce(app: Dashboard) -> None:
     failed = failing(evidence.findings)
     points = ((comments, "comment"), (failed, "failed check"))
     included = " and ".join(plural(len(found), noun) for found, noun in points if found)
-    prompt = f"Bounce {wording.topic(app.board, message)} to {message.sender}: what should change?"
+    prompt = f"Bounce {wording.name_in_verdict(app.board, message)} to {message.sender}: what should change?"
     await _decide_in_words(app, item, "bounce", prompt, included=included)
 
 
@@ -112,10 +112,11 @@ async def _decide_in_words(
 
 async def do_mark_sent(app: Dashboard) -> None:
     item = _item(app)
-    rows = [[(f" Record that you delivered {wording.topic(app.board, item.message)} by hand?", "bold")]]
+    did = "answered" if item.message.kind == "decision" else "delivered"
+    rows = [[(f" Record that you {did} {wording.name_in_verdict(app.board, item.message)} by hand?", "bold")]]
     if await app.dialogs.confirm(lambda _: rows, [("enter", "record it")]):
         await _record(app, partial(app.mediator.decider.mark_sent, app.board, item.message.id))
-        app.say("Recorded as delivered by hand", "pass")
+        app.say(f"Recorded as {did} by hand", "pass")
 
 
 async def do_requeue(app: Dashboard) -> None:
@@ -136,6 +137,7 @@ async def _answer(app: Dashboard, *, send: bool) -> None:
         own = Option(_OWN_WORDS, [("Write an answer…", "accent")])
         choice = await app.pick(item.message.title, [*options, own]) or ""
     if choice == _OWN_WORDS:
-        await _decide_in_words(app, item, "answer", f"Your answer: {item.message.title}", send=send)
+        prompt = f"Your answer to {wording.phrase(app.board, item.message)}"
+        await _decide_in_words(app, item, "answer", prompt, send=send)
     elif choice:
         await decide(app, item, "answer", words=choice, send=send)

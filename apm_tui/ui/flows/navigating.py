@@ -1,20 +1,21 @@
 """Views, search, the palette, help, and other keys that work anywhere."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from apm_tui.adapters.registry import systems_in
 from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.errors import Refusal
 from apm_tui.mediator.mediator import Mediator
-from apm_tui.mediator.search import Hit, search
+from apm_tui.mediator.search import Hit, Search
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows.handing import command_options, hand_over, task_commands
 from apm_tui.ui.kit.markdown import MarkdownPage
+from apm_tui.ui.kit.page import TextPage
 from apm_tui.ui.kit.paint import GAP
 from apm_tui.ui.kit.view import Option
 from apm_tui.ui.views.help import help_page
-from apm_tui.ui.views.overview import problems_page
+from apm_tui.ui.views.overview import problem_rows
 from apm_tui.ui.views.reader import ReaderView
 
 do_inbox = partial(Dashboard.show_tab, tab="inbox")
@@ -26,11 +27,11 @@ do_journal = partial(Dashboard.show_tab, tab="journal")
 
 async def do_find(app: Dashboard) -> None:
     hits: dict[str, tuple[Hit, str]] = {}
+    search_on = lru_cache(maxsize=1)(partial(Search, app.mediator))
 
     def options(query: str) -> list[Option]:
         found = {
-            f"{number} {query}": (hit, query)
-            for number, hit in enumerate(search(app.mediator, app.board, query))
+            f"{number} {query}": (hit, query) for number, hit in enumerate(search_on(app.board).find(query))
         }
         hits.update(found)
         return [
@@ -53,7 +54,9 @@ async def do_palette(app: Dashboard) -> None:
     commands = [*await app.wait_for(partial(task_commands, app), "Looking"), *app.board.snapshot.commands]
     options = command_options(commands, app.size.width)
     options += [
-        Option(action.id, [(action.help, ""), GAP, (app.key(action.id), "accent bold")])
+        Option(
+            action.id, [(action.help, ""), GAP, (app.keymap.shown_in(action, app.view.scope), "accent bold")]
+        )
         for action in app.keymap.within(app.view.scope)
         if action.scope != "move" and action.id != "palette"
     ]
@@ -85,7 +88,7 @@ async def do_switch(app: Dashboard) -> None:
 
 
 def do_problems(app: Dashboard) -> None:
-    app.push(ReaderView(app, "Problems", problems_page(app.board, app.live.health)))
+    app.push(ReaderView(app, "Problems", TextPage(problem_rows(app))))
 
 
 def do_theme(app: Dashboard) -> None:

@@ -27,7 +27,7 @@ async def decide(
     now = app.board.item(message.id)
     if not now or now.message.revision != message.revision:
         what = "was rewritten, so read it again" if now else "has gone"
-        raise Refusal(f"The {wording.KINDS[message.kind]} {what}. Your words are kept")
+        raise Refusal(f"The {wording.kind_of(message)} {what}. Your words are kept")
     propose = partial(
         decider.propose,
         app.board,
@@ -104,7 +104,7 @@ async def _deliver(app: Dashboard, deliver: Callable[[], Delivery], done: str, r
 def _topics(app: Dashboard, proposal: Proposal) -> str:
     messages = [part.item.message for part in proposal.parts]
     if len(messages) == 1:
-        return wording.topic(app.board, messages[0])
+        return wording.name_in_verdict(app.board, messages[0])
     return " and ".join(", ".join(message.tasks) or message.id for message in messages)
 
 

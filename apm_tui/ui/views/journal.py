@@ -17,6 +17,7 @@ _ACTS: dict[str, Span] = {
     "command": ("→", "accent"),
     "requeue": ("↺", "muted"),
 }
+_UNOWNED = {"decision": "question", "stage": "closure", "command": "command"}  # ids that name no agent
 
 
 class JournalView(View):
@@ -75,8 +76,7 @@ class JournalView(View):
             return [[("cannot be read", "bad")]]
         glyph, role = ("!", "warn") if decision.override else _ACTS[decision.act]
         when = time.strftime("%b %d %H:%M" if width >= 70 else "%H:%M", time.localtime(decision.at))
-        about = f"{', '.join(decision.tasks) or decision.message.removeprefix('command/')} {decision.title}"
-        kind = decision.message.rpartition("/")[2].replace("task", "prompt") if decision.tasks else ""
+        about, kind = _about(decision)
         words = (
             f"{wording.decided(decision)} ",
             "warn" if decision.delivery.result in ("unknown", "failed") else "muted",
@@ -84,3 +84,11 @@ class JournalView(View):
         return [
             [(f"{glyph} ", role), (f"{when}  ", "muted"), (about, ""), (f"  {kind}", "muted"), GAP, words]
         ]
+
+
+def _about(decision: Decision) -> tuple[str, str]:
+    """What was decided on, and its kind."""
+    owner, _, name = decision.message.partition("/")
+    if owner in _UNOWNED:
+        return decision.title or name, _UNOWNED[owner]
+    return f"{', '.join(decision.tasks) or owner} {decision.title}", wording.KINDS.get(name, "")

@@ -1,17 +1,15 @@
 """Pages about the project as a whole."""
 
-from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.model import Problem
 from apm_tui.ui.kit import marks
-from apm_tui.ui.kit.page import TextPage
 from apm_tui.ui.kit.paint import GAP, Row
 
 if TYPE_CHECKING:
-    from apm_tui.mediator.courier import Presence
+    from apm_tui.ui.dashboard import Dashboard
 
 _STAGES_SHOWN = 12
 
@@ -51,38 +49,16 @@ def overview_rows(board: Board, key: str) -> list[Row]:
     return rows
 
 
-def agent_rows(board: Board, slug: str, presence: "Presence | None", key: Callable[[str], str]) -> list[Row]:
-    if presence:
-        where = f"In pane {presence.pane}, and {presence.state}. {key('jump')} goes there."
-    else:
-        where = f"Its commands are copied for you to paste. {key('bind')} binds a tmux pane to send them to."
-    notes = [agent.note for agent in board.snapshot.agents if agent.slug == slug and agent.note]
-    rows: list[Row] = [[(" ", ""), (text, "")] for text in (where, *notes)]
-    if commands := [command for command in board.snapshot.commands if command.agent == slug]:
-        rows += heading(f"Commands, under {key('palette')}")
-        rows += [
-            [(" ", ""), (command.route.text, "info"), (f"  {command.label}", "muted")] for command in commands
-        ]
-    if tasks := [task for task in board.snapshot.tasks if task.agent == slug and task.status != "done"]:
-        rows += heading("Open Tasks")
-        rows += [
-            [(" ", ""), marks.spaced(marks.STATUS[task.status]), (wording.task_name(task), ""), GAP]
-            for task in tasks
-        ]
-    return rows
+def problems(app: "Dashboard") -> list[Problem]:
+    """The workspace's and those of the user's keys, worst first."""
+    found = (*app.board.problems, *app.keymap.problems)
+    return sorted(found, key=lambda problem: (problem.level != "fail", problem.level != "warn"))
 
 
-def worst_first(problems: Sequence[Problem]) -> list[Problem]:
-    return sorted(problems, key=lambda problem: (problem.level != "fail", problem.level != "warn"))
-
-
-def problem_rows(board: Board, health: tuple[str, str]) -> list[Row]:
-    rows: list[Row] = [[(" ! ", "warn"), (f"Polling for changes: {health[1]}", "")]] * (health[0] != "live")
-    for problem in worst_first(board.problems):
+def problem_rows(app: "Dashboard") -> list[Row]:
+    state, why = app.live.health
+    rows: list[Row] = [[(" ! ", "warn"), (f"Polling for changes: {why}", "")]] * (state != "live")
+    for problem in problems(app):
         glyph, role = marks.LEVEL[problem.level]
         rows.append([(f" {glyph} ", role), (f"{wording.place_of(problem)} ", "accent"), (problem.text, "")])
     return rows or [[(" ✓ ", "good"), ("Every file reads well, and they agree", "")]]
-
-
-def problems_page(board: Board, health: tuple[str, str]) -> TextPage:
-    return TextPage(problem_rows(board, health))

@@ -33,7 +33,7 @@ class ScopeView(ReaderView):
 
     def do_approve(self) -> None:
         self._app.pop()
-        self._app.say(f"The {self._document.title} stands as it is; nobody needs telling", "pass")
+        self._app.say(f"The change to the {self._document.title} stands; nobody needs telling", "pass")
 
     async def do_bounce(self) -> None:
         app, title, draft = self._app, self._document.title, f"scope {self._document.path}"

@@ -95,7 +95,7 @@ class StagesView(EvidenceHost):
             word = (
                 shortened(entry.label, 14)
                 if entry.status == "unknown"
-                else (entry.agent or "").removesuffix("-agent")
+                else wording.short_slug(entry.agent or "")
             )
             return [
                 [

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from apm_tui.core.wording import task_name
 from apm_tui.ui.kit.page import Page, TextPage
 from apm_tui.ui.kit.paint import GAP, shortened
 from apm_tui.ui.kit.view import Panel
@@ -36,10 +37,8 @@ class SubjectView(EvidenceHost):
             return [Panel(self._gone)]
         subject = self.tabs.subject
         first, *rest = self.tabs.panels(width)
-        name = shortened(
-            f"{subject.id.partition('/')[2] * (not subject.message)} {subject.title}".strip(),
-            max(6, width // 3 - 12),
-        )
+        is_task = not subject.stage and subject.id.startswith("task/")
+        name = shortened(task_name(subject.tasks[0]) if is_task else subject.title, max(6, width // 3 - 12))
         return [first._replace(title=[*first.title, GAP, (name, "bold")]), *rest]
 
     def hints(self) -> Sequence[str]:

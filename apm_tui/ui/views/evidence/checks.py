@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from apm_tui.core import wording
 from apm_tui.core.board import Board
 from apm_tui.core.diff import FileDiff
-from apm_tui.core.text import duration, listed, plural
+from apm_tui.core.text import duration, listed, one_line, plural, shortened
 from apm_tui.core.work import Finding, Subject
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.page import ListPage, hang
@@ -75,24 +75,20 @@ def _introduction(board: Board, subject: Subject) -> Iterator[Row]:
                 marks.spaced(marks.STATUS[task.status]),
                 (f"{task.label or task.status}, {task.agent or 'no agent'}", ""),
             ]
-    elif excerpt := " ".join(_DECORATION.sub("", message.body[: 4 * _CLAIM_CHARACTERS]).split()):
-        claim = (
-            [(f"Claims {message.outcome.capitalize()}: ", f"{_OUTCOMES[message.outcome]} bold")]
-            if message.outcome
-            else []
-        )
-        if message.kind == "report":
-            yield [
-                ("", ""),
-                *claim,
-                (f"“{excerpt[:_CLAIM_CHARACTERS]}{'…' * (len(excerpt) > _CLAIM_CHARACTERS)}”", "italic"),
-            ]
+    elif message.kind == "report" and (excerpt := _excerpt(message.body)):
+        outcome = message.outcome
+        claim = [(f"Claims {outcome.capitalize()}: ", f"{_OUTCOMES[outcome]} bold")] if outcome else []
+        yield [("", ""), *claim, (f"“{excerpt}”", "italic")]
     if item and (item.why or item.state != "pending"):
         decided = item.decision if item.state in ("approved", "bounced") else None
         when = f"{wording.decided(decided)} {duration(time.time() - decided.at)} ago" if decided else ""
         yield [("→ ", "accent"), ("; ".join(filter(None, [when, item.why])) or item.state, "")]
     if message and (stage := board.closes_stage(message)):
         yield [("→ ", "accent"), (f"closes {board.snapshot.stage_word} {stage.id}", "")]
+
+
+def _excerpt(body: str) -> str:
+    return shortened(one_line(_DECORATION.sub("", body[: 4 * _CLAIM_CHARACTERS])), _CLAIM_CHARACTERS)
 
 
 def _finding_row(finding: Finding) -> Row:

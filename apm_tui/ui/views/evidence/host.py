@@ -67,15 +67,16 @@ class EvidenceHost(View):
         )
         if not item or item.state == "stale" or board.snapshot.read_only:
             return ["back"] * self.inside + [*looking, "next_tab"]
+        in_chat = item.message.route.chat != "forge"
         if item.state in ("pending", "held"):
             deciding: list[str] = [
                 one for one in item.message.verdicts if (one, item.state) != ("approve", "held")
             ]
-            rest = ["open", *["approve_note"] * ("approve" in deciding), "bind", "zoom"]
+            rest = ["open", *["approve_note"] * ("approve" in deciding), *["bind"] * in_chat, "zoom"]
         else:
             unsent = item.state == "approved" and item.decision and not item.decision.may_have_arrived
             again = ["approve"] * bool(unsent) + ["approve_copy"] * (item.state != "bounced")
-            deciding, rest = [*again, "mark_sent", "requeue"], ["jump"]
+            deciding, rest = [*again, "mark_sent", "requeue"], ["jump"] * in_chat
         return ["back"] * self.inside + [*deciding, *looking, "next_tab", *rest]
 
     def show_gates(self) -> bool:

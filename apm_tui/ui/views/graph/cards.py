@@ -4,7 +4,7 @@ from apm_tui.core.graph_layout import Box
 from apm_tui.core.graph_outline import Node
 from apm_tui.core.model import Task
 from apm_tui.core.text import listed
-from apm_tui.core.wording import is_numbered
+from apm_tui.core.wording import is_numbered, short_slug
 from apm_tui.ui.kit.marks import NEEDS_YOU, STATUS, progress, spaced
 from apm_tui.ui.kit.paint import GAP, Row, Span, fit, width_of, wrap
 from apm_tui.ui.views.graph.scene import CYCLE, UNKNOWN, Scene
@@ -74,7 +74,7 @@ def heading(scene: Scene, place: int, selected: str, width: int, *, unfolded: bo
 
 
 def _agent(task: Task) -> str:
-    return (task.agent or "").removesuffix("-agent")
+    return short_slug(task.agent or "")
 
 
 def _title(task: Task, role: str) -> Row:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from apm_tui.core.graph import cycles
 from apm_tui.core.model import TaskStatus
 from apm_tui.core.text import listed
+from apm_tui.core.wording import kind_of
 from apm_tui.ui.kit.marks import NEEDS_YOU, STATUS, spaced
 from apm_tui.ui.kit.paint import GAP, Row, Span, fit, width_of
 from apm_tui.ui.views.graph.cards import LONGEST_TITLE, ONWARD
 from apm_tui.ui.views.graph.scene import CYCLE, Scene
 
 LONGEST_LOOP = 12
-_MESSAGES = {"task": "prompt", "decision": "question"}
 _STATES = {"pending": "waits for you", "working": "is being worked on"}
 _LEGEND_ORDER: tuple[TaskStatus, ...] = ("active", "failed", "ready", "waiting", "done", "planned", "unknown")
 
@@ -36,8 +36,10 @@ def _state(scene: Scene, name: str, width: int) -> Row:
     task, item = scene.tasks[name], scene.board.item_about(name)
     notes: list[Span] = [(task.agent or "", "")]
     if item:
-        kind = _MESSAGES.get(item.message.kind, item.message.kind)
-        state = _STATES.get(item.state, f"is {item.state}")
+        kind, answered = kind_of(item.message), item.decision and item.decision.act == "answer"
+        state = _STATES.get(
+            item.state, f"is {'answered' if answered and item.state == 'approved' else item.state}"
+        )
         notes.append((f"its {kind} {state}", "warn" if item.state == "pending" else "muted"))
     if knot := scene.outline.knots.get(name):
         notes.append((f"{CYCLE[0]} cycle: {_loop(scene, name, knot)}", "bad"))

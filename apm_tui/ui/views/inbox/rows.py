@@ -24,12 +24,6 @@ _STATES: dict[str, Span] = {
     "bounced": ("↩", "special"),
     "stale": ("·", "faint"),
 }
-PRESENCE: dict[str, Span] = {
-    "idle": ("○", "good"),
-    "working": marks.STATUS["active"],
-    "needs you": marks.NEEDS_YOU,
-    "unknown": marks.LEVEL["unknown"],
-}
 
 
 class Entry(NamedTuple):
@@ -43,10 +37,6 @@ class Entry(NamedTuple):
         return None if self.kind == "heading" else f"{self.kind} {self.name}"
 
 
-def short(slug: str) -> str:
-    return slug.removesuffix("-agent")
-
-
 def draw(app: "Dashboard", entry: Entry, width: int) -> Sequence[Row]:
     if not entry.item:
         return [(), entry.row] if entry.kind == "heading" and width < _ONE_LINE_FROM else [entry.row]
@@ -54,10 +44,10 @@ def draw(app: "Dashboard", entry: Entry, width: int) -> Sequence[Row]:
     mark, note = _standing(app, entry.item)
     since = decision.at if decision and state in ("approved", "bounced") else message.modified
     age = (f"{duration(time.time() - since) if since else '':>4} ", "muted")
-    kind = wording.KINDS[message.kind]
+    kind = wording.kind_of(message)
     topic = (wording.topic(app.board, message), {"pending": "bold", "stale": "muted"}.get(state, ""))
-    to = "you" if message.kind in ("closure", "decision") else short(message.route.to)
-    route = f"{short(message.sender)} → {'new chat' if message.kind == 'handoff' else to}"
+    to = "you" if message.kind in ("closure", "decision") else wording.short_slug(message.route.to)
+    route = f"{wording.short_slug(message.sender)} → {'new chat' if message.kind == 'handoff' else to}"
     if width < _ONE_LINE_FROM:
         lines: list[Row] = [[marks.spaced(mark), topic, GAP, age], [(f"  {kind}  {route}", "muted")]]
         return lines + [[("  ", ""), note]] * bool(note[0])

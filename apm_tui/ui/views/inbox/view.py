@@ -12,7 +12,7 @@ from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.page import ListPage, Page, TextPage
 from apm_tui.ui.kit.paint import GAP, Row
 from apm_tui.ui.kit.view import Panel
-from apm_tui.ui.views import overview
+from apm_tui.ui.views import agents, overview
 from apm_tui.ui.views.evidence.host import EvidenceHost
 from apm_tui.ui.views.inbox import rows
 from apm_tui.ui.views.inbox.rows import Entry
@@ -85,10 +85,13 @@ class InboxView(EvidenceHost):
         if self.tabs:
             return super().hints()
         if entry and entry.kind == "agent":
-            return "bind", "jump", "handoff", "recover"
+            purposes = {command.id for command in self.app.board.snapshot.commands}
+            upkeep = [name for name in ("handoff", "recover") if f"{name}/{entry.name}" in purposes]
+            return ["bind", *["jump"] * bool(agents.pane_of(self.app, entry.name)), *upkeep]
         if entry and entry.kind != "overview":
             return ("open",)
-        return ["next_step"] * bool(self.app.board.snapshot.next_step.route) + ["bind", "find"]
+        step, anyone = wording.next_step(self.app.board), agents.reachable(self.app)
+        return ["next_step"] * bool(step.route) + ["bind"] * bool(anyone) + ["find"]
 
     async def do_open(self) -> None:
         entry = self._list.selected
@@ -99,7 +102,7 @@ class InboxView(EvidenceHost):
         elif entry and entry.kind == "problems":
             await self.app.run_named("problems")
         elif entry and entry.kind == "agent":
-            await self.app.run_named("jump" if entry.name in self.app.live.presence else "bind")
+            await self.app.run_named("jump" if agents.pane_of(self.app, entry.name) else "bind")
         elif entry and entry.kind == "overview":
             await self.app.run_named("next_step")
         else:
@@ -117,7 +120,8 @@ class InboxView(EvidenceHost):
             )
             for one in live.edited
         ]
-        waiting += [self._agent(slug) for slug in live.asking]
+        calling = [*live.asking, *agents.to_bind_again(self.app)]
+        waiting += map(self._agent, calling)
         calm = (
             [("? ", "special"), ("Not all could be read", "")]
             if board.unreadable
@@ -138,23 +142,18 @@ class InboxView(EvidenceHost):
                 marks.spaced(marks.STATUS["active"]),
                 (wording.task_name(task), ""),
                 GAP,
-                (f"{rows.short(task.agent or '')} ", "muted"),
+                (f"{wording.short_slug(task.agent or '')} ", "muted"),
             ]
             flying.append(Entry("task", f"task/{task.id}", row))
         yield from _section("In flight", flying)
-        yield from _section(
-            "Agents",
-            [self._agent(agent.slug) for agent in board.snapshot.agents if agent.slug not in live.asking],
-        )
+        others = [slug for slug in agents.reachable(self.app) if slug not in calling]
+        yield from _section("Agents", [*map(self._agent, others)])
         project = [Entry("overview", "project", [("≡ ", "accent"), ("Overview", "")])] * bool(waiting)
-        if board.problems or live.health[0] != "live":
-            level = overview.worst_first(board.problems)[0].level if board.problems else "warn"
-            words = (
-                plural(len(board.problems), "Problem" if level != "info" else "remark")
-                if board.problems
-                else "Polling"
-            )
-            project.append(Entry("problems", "", [marks.spaced(marks.LEVEL[level]), (words, "")]))
+        if problems := overview.problems(self.app):
+            words = plural(len(problems), "remark" if problems[0].level == "info" else "Problem")
+            project.append(Entry("problems", "", [marks.spaced(marks.LEVEL[problems[0].level]), (words, "")]))
+        elif live.health[0] != "live":
+            project.append(Entry("problems", "", [marks.spaced(marks.LEVEL["warn"]), ("Polling", "")]))
         yield from _section("Project", project)
         yield from _section(
             "Left on the bus", [_message(item) for item in board.items if item.state == "stale"]
@@ -169,20 +168,7 @@ class InboxView(EvidenceHost):
         return [by_id[name] for name in self._order]
 
     def _agent(self, slug: str) -> Entry:
-        if presence := self.app.live.presence.get(slug):
-            mark = rows.PRESENCE[presence.state]
-            return Entry(
-                "agent",
-                slug,
-                [
-                    marks.spaced(mark),
-                    (slug, ""),
-                    GAP,
-                    (presence.state, mark[1]),
-                    (f" {presence.pane} ", "muted"),
-                ],
-            )
-        return Entry("agent", slug, [("· ", "faint"), (slug, "muted"), GAP, ("no pane ", "faint")])
+        return Entry("agent", slug, agents.row(self.app, slug))
 
     def _other_panel(self) -> Panel:
         app, entry = self.app, self._list.selected or Entry("overview")
@@ -195,11 +181,9 @@ class InboxView(EvidenceHost):
         if self._other_for != (entry.key, *self._built):
             self._other_for = (entry.key, *self._built)
             if entry.kind == "problems":
-                self._other.rows = overview.problem_rows(app.board, app.live.health)
+                self._other.rows = overview.problem_rows(app)
             elif entry.kind == "agent":
-                self._other.rows = overview.agent_rows(
-                    app.board, entry.name, app.live.presence.get(entry.name), app.key
-                )
+                self._other.rows = agents.page_rows(app, entry.name)
             elif entry.kind == "edit":
                 words = (
                     f"{self._edited(entry).title} was edited. Read what changed, then accept it or object."

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rich.cells import cell_len
 
 from apm_tui.core.diff import FileDiff
+from apm_tui.core.text import indent_of
 from apm_tui.mediator.review import Pin
-from apm_tui.ui.kit.paint import GAP, Row, Span, width_of, wrap
+from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of, wrap
 from apm_tui.ui.views.review.code import visible
 from apm_tui.ui.views.review.outline import Section
 
@@ -84,7 +85,12 @@ def card(pin: Pin, width: int, *, placed: bool) -> list[Row]:
 
 
 def _quoted(quote: Sequence[str], width: int) -> list[Row]:
+    """Indented as the code was, as far as that leaves room to read it."""
+    lines = [text.expandtabs(4).rstrip() for text in quote[:_QUOTED]]
+    excess = max(0, min(map(indent_of, filter(None, lines)), default=0) - width // 4)
+    if len(quote) > _QUOTED:
+        lines[-1] += " …"
     return [
-        wrap([("was " if at == 0 else "    ", "faint"), (text.strip(), "muted italic")], width)[0]
-        for at, text in enumerate(quote[:_QUOTED])
+        [("was " if at == 0 else "    ", "faint"), (shortened(text[excess:], width - 4), "muted italic")]
+        for at, text in enumerate(lines)
     ]

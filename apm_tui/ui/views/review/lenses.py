@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from apm_tui.core.errors import Failure, Refusal, UsageError
 from apm_tui.core.text import duration, plural
+from apm_tui.core.wording import task_name
 from apm_tui.core.work import Subject, content_of
 from apm_tui.mediator.reading import Lens, Reading, read, steps
 from apm_tui.ui.jobs import PAINT_FIRST
@@ -185,11 +186,7 @@ class Lenses(Browser):
 
     def _subject_name(self) -> str:
         tasks = self.subject.tasks
-        return (
-            f"{tasks[0].id} {tasks[0].title}"
-            if len(tasks) == 1 and not self.subject.stage
-            else self.subject.title
-        )
+        return task_name(tasks[0]) if len(tasks) == 1 and not self.subject.stage else self.subject.title
 
     def _find_subject(self) -> None:
         """A bus file is used again for the next Task, so the same id may by now name other work."""
