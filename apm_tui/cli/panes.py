@@ -15,6 +15,6 @@ def bind(arguments: Namespace) -> int:
 
 def unbind(arguments: Namespace) -> int:
     with opened(arguments, ask_git=False) as (mediator, _):
-        mediator.courier.forget(arguments.slug)
+        mediator.courier.unbind(arguments.slug)
     tell(f"{arguments.slug} is bound to no pane")
     return 0

@@ -18,7 +18,7 @@ class Binding(NamedTuple):
     pane_pid: int
     program: str
     archives: list[str]  # those that there were when it was made
-    handoff: str | None = None  # the revision of the agent's Handoff Prompt then; empty if it had none
+    handoff: str = ""  # the revision of the agent's Handoff Prompt then; empty if it had none
     outgoing: Sequence[int] = ()  # the processes of the panes that this agent has handed off from
 
     @property
@@ -49,7 +49,7 @@ class Bindings:
         kept = {}
         for agent, stored in self._shelf.all().items():
             binding = Binding(**stored)
-            if binding.handoff is not None and self._handoff_of(agent) not in ("", binding.handoff):
+            if self._handoff_of(agent) not in ("", binding.handoff):
                 binding = self.retire(agent, binding)
             alive = is_running(binding.server_pid) and (binding.handed_off or is_running(binding.pane_pid))
             if alive and archives <= set(binding.archives):

@@ -76,11 +76,7 @@ class Courier:
         return self._bindings.add(agent, view.pane, choice.program)
 
     def unbind(self, agent: str) -> None:
-        """Ends a binding that is in use; `forget` also ends the wait for a successor's pane."""
-        if agent in self.bindings():
-            self.forget(agent)
-
-    def forget(self, agent: str) -> None:
+        """It also ends the wait for a successor's pane."""
         self._bindings.remove(agent)
 
     def hand_off(self, agent: str) -> None:

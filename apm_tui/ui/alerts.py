@@ -22,7 +22,7 @@ class Alerts:
     def announce(self) -> None:
         board = self._app.board
         news = {
-            (message.id, message.revision): f"{wording.KINDS[message.kind]} {wording.topic(board, message)}"
+            (message.id, message.revision): f"Review {wording.phrase(board, message)}"
             for message, *_ in board.pending
         }
         news |= {(slug, "dialog"): f"{slug} asks you something" for slug in self._app.live.asking}

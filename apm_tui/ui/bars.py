@@ -78,7 +78,7 @@ def _tab(app: "Dashboard", name: str, named: bool, gap: str) -> tuple[Span, Span
 def _state(app: "Dashboard", width: int) -> list[Span]:
     board, snapshot = app.board, app.board.snapshot
     state: list[Span] = []
-    if faults := [problem for problem in board.problems if problem.level != "info"]:
+    if faults := [problem for problem in (*board.problems, *app.keymap.problems) if problem.level != "info"]:
         glyph, role = marks.LEVEL["fail" if board.unreadable else "warn"]
         state.append((f" {glyph}{len(faults)}", role))
     if stage := board.current_stage():

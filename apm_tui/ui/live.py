@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from apm_tui.core.board import Board
 from apm_tui.core.errors import Failure, Refusal
 from apm_tui.core.model import Document
+from apm_tui.core.verdicts import is_handing_off
 from apm_tui.system.watcher import Watcher
 from apm_tui.ui.jobs import PAINT_FIRST
 
@@ -49,12 +50,18 @@ class Live:
 
     @property
     def waiting(self) -> int:
-        return len(self._app.board.pending) + len(self.edited) + len(self.asking)
+        return len(self._app.board.pending) + len(self.edited) + len(self.asking) + len(self.to_bind_again)
 
     @property
     def asking(self) -> list[str]:
         """The agents whose pane shows a dialog."""
         return [slug for slug, presence in self.presence.items() if presence.state == "needs you"]
+
+    @property
+    def to_bind_again(self) -> list[str]:
+        """The agents whose Handoff is through, and whose successor has no pane yet."""
+        left = (slug for slug, presence in self.presence.items() if presence.state == "handed off")
+        return [slug for slug in left if not is_handing_off(self._app.board, slug)]
 
     @property
     def started(self) -> bool:
@@ -159,9 +166,7 @@ class Live:
         history = self._mediator.history
         try:
             for board in boards:
-                for item in filter(None, (board.item(version.source) for version in history.observe(board))):
-                    if item.state == "pending" and item.message.kind == "handoff" and item.message.agent:
-                        self._mediator.courier.unbind(item.message.agent)
+                history.observe(board)
             return history.edited(boards[-1])
         except Refusal:
             return []  # a workspace that we cannot write to can still be viewed

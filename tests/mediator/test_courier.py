@@ -391,7 +391,7 @@ def test_the_wait_for_a_successor_outlasts_the_outgoing_pane_until_it_is_dismiss
     courier.hand_off(WORKER)
     outgoing.pane.run("kill-pane")
     assert courier.presence()[WORKER].state == "handed off"
-    courier.forget(WORKER)
+    courier.unbind(WORKER)
     assert courier.presence() == {}
 
 
@@ -400,3 +400,13 @@ def test_a_successor_may_take_the_same_pane_while_the_prompt_still_lies_there(pr
     courier = courier_after(project, "# Handoff Prompt\n\nYou take over.\n")
     courier.bind(WORKER, agent.pane.id)
     assert send(courier).result == "sent"
+
+
+def test_a_binding_stored_without_the_handoff_fields_still_serves_and_still_ends(project, courier, bound):
+    bound()
+    shelf = project.workspace().private_shelf("bindings")
+    stored = shelf.get(WORKER)
+    del stored["handoff"], stored["outgoing"]
+    shelf.put(WORKER, stored)
+    assert list(courier.bindings()) == [WORKER]
+    assert not courier_after(project, "# Handoff Prompt\n\nYou take over.\n").bindings()

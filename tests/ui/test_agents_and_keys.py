@@ -32,6 +32,7 @@ async def test_the_reminder_to_bind_outlasts_the_handoff_prompt(project, monkeyp
         successor = StandIn(tmux, cwd=project.root)
         async with dashboard(project.root) as user:
             await user.sees("bind its new pane")
+            assert "Inbox (1)" in user.screen
             await user.press("g", "p")
             assert "backend-agent before its Handoff" in user.screen
             await user.press("enter")

@@ -61,7 +61,7 @@ async def do_own_task(app: Dashboard) -> None:
 
 
 async def do_bind(app: Dashboard) -> None:
-    if not (agent := await _agent(app, "Bind which agent?", *agents.to_bind_again(app)[:1])):
+    if not (agent := await _agent(app, "Bind which agent?", *app.live.to_bind_again[:1])):
         return
     courier = app.mediator.courier
     panes = await app.wait_for(partial(courier.panes, agent), "Looking at the panes")
@@ -80,7 +80,7 @@ async def do_bind(app: Dashboard) -> None:
     ]
     options += [Option(_UNBIND, [("No pane: copy instead", "warn")])] * (agent in app.live.presence)
     if choice := await app.pick(f"Which pane is {agent} in?", options):
-        change = partial(courier.forget, agent) if choice == _UNBIND else partial(courier.bind, agent, choice)
+        change = partial(courier.unbind, agent) if choice == _UNBIND else partial(courier.bind, agent, choice)
         await app.wait_for(change, "Binding")
         app.say(f"{agent} is bound to {'no pane' if choice == _UNBIND else f'pane {choice}'}", "pass")
         app.live.look_at_panes()

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from apm_tui.core import wording
 from apm_tui.core.chats import agents_in_chats
-from apm_tui.core.verdicts import is_handing_off
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.paint import GAP, Row, Span
 from apm_tui.ui.views.overview import heading
@@ -32,18 +31,12 @@ def pane_of(app: "Dashboard", slug: str) -> str:
     return presence.pane if presence and presence.state != "handed off" else ""
 
 
-def to_bind_again(app: "Dashboard") -> list[str]:
-    """Those whose Handoff is through, and whose successor has no pane yet."""
-    unbound = (slug for slug in app.live.presence if not pane_of(app, slug))
-    return [slug for slug in unbound if not is_handing_off(app.board, slug)]
-
-
 def row(app: "Dashboard", slug: str) -> Row:
     if not (presence := app.live.presence.get(slug)):
         return [("· ", "faint"), (slug, "muted"), GAP, ("no pane ", "faint")]
     mark = _PRESENCE[presence.state]
     if presence.state == "handed off":
-        words = "bind its new pane" if slug in to_bind_again(app) else "handing off"
+        words = "bind its new pane" if slug in app.live.to_bind_again else "handing off"
         return [marks.spaced(mark), (slug, ""), GAP, (f"{words} ", mark[1])]
     return [marks.spaced(mark), (slug, ""), GAP, (presence.state, mark[1]), (f" {presence.pane} ", "muted")]
 

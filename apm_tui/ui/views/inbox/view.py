@@ -120,7 +120,7 @@ class InboxView(EvidenceHost):
             )
             for one in live.edited
         ]
-        calling = [*live.asking, *agents.to_bind_again(self.app)]
+        calling = [*live.asking, *live.to_bind_again]
         waiting += map(self._agent, calling)
         calm = (
             [("? ", "special"), ("Not all could be read", "")]
