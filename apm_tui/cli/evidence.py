@@ -27,7 +27,7 @@ _UNSAFE = re.compile(f"{CONTROLS.pattern}(?<!\f)(?!(?<=\r)\n)")
 def diff(arguments: Namespace) -> int:
     with opened(arguments, ask_git=False) as (mediator, board):
         work = mediator.works.locate(board.subject(arguments.id))
-        patch = mediator.works.diff(work).patch
+        patch = mediator.works.diffs.whole(work).patch
     if work.missing:
         tell(work.missing)
     if not arguments.raw:

@@ -140,8 +140,8 @@ class Examiner:
             in_git = work._replace(parts=tuple(part._replace(directory=None) for part in work.parts))
             # On the base itself, the Task's commits may be older than our first look.
             on_base = all(part.mark.branch == part.base_branch for part in work.parts)
-            tracked = partial(self._works.existing, Work() if on_base else in_git)
-            present = partial(self._works.existing, work)
+            tracked = partial(self._works.diffs.existing, Work() if on_base else in_git)
+            present = partial(self._works.diffs.existing, work)
             yield from claims.outputs_delivered(evidence.logs, evidence.diff, tracked, present)
 
     def _merge(self, evidence: Evidence) -> Iterator[Finding]:
@@ -168,7 +168,7 @@ class Examiner:
         work = Work()
         try:
             work = self._works.locate(subject)
-            return work, self._works.diff(work)
+            return work, self._works.diffs.whole(work)
         except _CANNOT_READ as error:
             return work._replace(missing=f"The work cannot be read: {error}"), Diff()
 

@@ -111,7 +111,9 @@ def editing(reviews: Reviews, subject: Subject, file: FileDiff, line: int) -> li
     part = part_of(work, file.repository)
     if not part or not part.directory:
         raise Refusal("No directory has this work checked out, so there is no file to edit")
-    now = next((one for one in reviews.works.diff(work).files if file.path in (one.path, one.old_path)), file)
+    now = next(
+        (one for one in reviews.works.diffs.whole(work).files if file.path in (one.path, one.old_path)), file
+    )
     if now.new_blob != file.new_blob and (before := reviews.lines(file)) and (after := reviews.lines(now)):
         line = follow(before, after, line, line).line
     return editor_command(part.directory, now.path.removeprefix(f"{file.repository}/"), line)
@@ -120,12 +122,12 @@ def editing(reviews: Reviews, subject: Subject, file: FileDiff, line: int) -> li
 def _diff(reviews: Reviews, reading: Reading) -> Diff:
     work, lens = reading.work, reading.lens
     if lens.kind == "since" and reading.bounce:
-        return reviews.works.since(work, reading.bounce.marks, lens.ignore_space)
+        return reviews.works.diffs.since(work, reading.bounce.marks, lens.ignore_space)
     if lens.step and (part := part_of(work, lens.step.repository)):
         if lens.step.commit:
-            return reviews.works.commit_diff(part, lens.step.commit, lens.ignore_space)
+            return reviews.works.diffs.of_commit(part, lens.step.commit, lens.ignore_space)
         work = Work((part._replace(mark=part.mark._replace(base=part.mark.head)),))
-    return reviews.works.diff(work, lens.ignore_space)
+    return reviews.works.diffs.whole(work, lens.ignore_space)
 
 
 def _home(reviews: Reviews, reading: Reading, comment: Comment) -> FileDiff | None:
@@ -133,7 +135,7 @@ def _home(reviews: Reviews, reading: Reading, comment: Comment) -> FileDiff | No
     work, lens = reading.work, reading.lens
     if file_of(comment, reading.diff.files):
         return reviews.home_of(comment, reading.diff.files)
-    whole = reading.diff if lens == Lens() else reviews.works.diff(work)
+    whole = reading.diff if lens == Lens() else reviews.works.diffs.whole(work)
     if file := reviews.home_of(comment, whole.files):
         since, spaces = (
             " since you bounced" * (lens.kind == "since"),
@@ -143,7 +145,7 @@ def _home(reviews: Reviews, reading: Reading, comment: Comment) -> FileDiff | No
     # The agent undid its change to the file, which leaves the lines around that change standing.
     with suppress(Failure):
         if reading.bounce and reading.can_compare:
-            file = file_of(comment, reviews.works.since(work, reading.bounce.marks).files)
+            file = file_of(comment, reviews.works.diffs.since(work, reading.bounce.marks).files)
     return _unchanged(file, _UNDONE) if file else None
 
 
@@ -151,7 +153,7 @@ def _homeless(reviews: Reviews, work: Work, comment: Comment) -> Pin:
     """For a file that has left the work, and that no diff shows."""
     fate: Fate = "restored"
     if comment.side == "new":
-        fate = "unknown" if work.remote or reviews.works.existing(work, [comment.path]) else "gone"
+        fate = "unknown" if work.remote or reviews.works.diffs.existing(work, [comment.path]) else "gone"
     return Pin(comment, comment.side, comment.line, comment.end_line, fate)
 
 

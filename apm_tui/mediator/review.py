@@ -80,14 +80,14 @@ class Reviews:
     def keep(self, subject: Subject, work: Work) -> None:
         """Hold on to the versions that comments count their lines in, but to none with a secret."""
         if work.parts:
-            self.works.keep(subject, work, _holding_secrets(self.works.diff(work)))
+            self.works.keep(subject, work, _holding_secrets(self.works.diffs.whole(work)))
 
     def unsent(self, subject: Subject) -> list[Comment]:
         """The drafts in reading order, with paths and line numbers as they are now."""
         drafts = [comment for comment in self.comments(subject) if not comment.sent]
         with suppress(Failure):  # a bounce must not wait on work that cannot be read
             if drafts:
-                files = self.works.diff(self.works.locate(subject)).files
+                files = self.works.diffs.whole(self.works.locate(subject)).files
                 drafts = [self._as_now(draft, self.home_of(draft, files)) for draft in drafts]
         return sorted(drafts, key=lambda draft: (draft.path, draft.line))
 
@@ -149,7 +149,9 @@ class Reviews:
         return self._blob_lines(file.repository, blob)
 
     def _read_blob(self, repository: str, blob: str) -> list[str] | None:
-        return self.works.file_lines(repository, blob) if blob and not blob.startswith("shown-") else None
+        return (
+            self.works.diffs.file_lines(repository, blob) if blob and not blob.startswith("shown-") else None
+        )
 
     def _follow(self, comment: Comment, file: FileDiff, side: Side) -> "Spot":
         from apm_tui.core.anchors import Spot, find_quote, follow

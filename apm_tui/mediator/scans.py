@@ -34,7 +34,7 @@ class Scans:
         return self._remembered(key, partial(self._secrets_in_commits, part))
 
     def _secrets_in_commits(self, part: Part) -> Iterator[Finding]:
-        for commit, diff in self._works.commit_diffs(part):
+        for commit, diff in self._works.diffs.of_commits(part):
             yield from secrets_committed(commit, changes_of(diff, self._read_blob))
 
     def _remembered(self, key: str, scan: Callable[[], Iterable[Finding]]) -> tuple[Finding, ...]:
@@ -49,4 +49,4 @@ class Scans:
         return found
 
     def _read_blob(self, repository: str, blob: str) -> list[str]:
-        return self._works.file_lines(repository, blob) or []
+        return self._works.diffs.file_lines(repository, blob) or []

@@ -209,7 +209,7 @@ def test_several_repositories_give_several_parts(tmp_path):
     assert [mark.repository for mark in scene.locate().marks] == ["api", "web b"]
     assert scene.paths() == ["api/b/a b/é.py", 'web b/ma"in.py']
     asked = ["api/b", "b/a b/é.py", "web b/app.py", "../docs"]
-    assert scene.works.existing(scene.locate(), asked) == {"api/b", "b/a b/é.py"}
+    assert scene.works.diffs.existing(scene.locate(), asked) == {"api/b", "b/a b/é.py"}
     git(tmp_path, "apply", stdin=scene.diff().patch.encode())
     assert (api / "b/a b/é.py").exists()
     assert (web / 'ma"in.py').exists()
@@ -234,7 +234,7 @@ def test_a_project_from_prompt_to_closure(project):
         subject = Subject("task/1.1", "", workspace.read().tasks[:1], stage=stage)
         work = works.locate(subject)
         works.remember(subject, work)
-        return [file.path for file in works.diff(work).files]
+        return [file.path for file in works.diffs.whole(work).files]
 
     assert paths() == ["price.py"]
     project.merge("1.1")
@@ -260,7 +260,7 @@ def test_a_pull_request_comes_from_the_adapter(scene):
     scene.task("1.1")
     scene.workspace.adapter.patch = lambda remote: f"diff --git a/{remote} b/{remote}\n@@ -1 +1 @@\n-a\n+b\n"
     work = scene.locate(report=WorkRef(remote="7"))
-    assert [file.path for file in scene.works.diff(work).files] == ["7"]
+    assert [file.path for file in scene.works.diffs.whole(work).files] == ["7"]
 
 
 def test_a_stage_is_all_that_its_tasks_merged(scene):

@@ -63,7 +63,7 @@ def test_since_a_bounce_after_amend_rebase_and_gc(scene):
     commit(scene.root, {"app.py": numbered(at2="theirs"), "base.py": "x\n"})
     git(folder, "rebase", "main")
     forget_unreachable(scene.root)
-    assert edits(scene.works.since(scene.locate(), bounced.marks)) == ["-first try", "+second try"]
+    assert edits(scene.works.diffs.since(scene.locate(), bounced.marks)) == ["-first try", "+second try"]
 
 
 def test_since_shows_how_a_conflict_was_settled_and_no_more(scene):
@@ -74,7 +74,7 @@ def test_since_shows_how_a_conflict_was_settled_and_no_more(scene):
     assert scene.works.conflicts(bounced) == ["app.py"]
     git(folder, "merge", "main", check=False)
     commit(folder, {"app.py": numbered(at2="elsewhere", at20="both")})
-    assert edits(scene.works.since(scene.locate(), bounced.marks)) == ["-mine", "+both"]
+    assert edits(scene.works.diffs.since(scene.locate(), bounced.marks)) == ["-mine", "+both"]
     assert scene.works.conflicts(scene.locate()) == []
 
 
@@ -82,7 +82,7 @@ def test_since_says_when_the_earlier_version_is_lost(scene):
     write(scene.begin(), {"a.py": "a\n"})
     marks = [scene.locate().marks[0]._replace(tree="1" * 40)]
     with pytest.raises(Failure, match="no longer at hand"):
-        scene.works.since(scene.locate(), marks)
+        scene.works.diffs.since(scene.locate(), marks)
 
 
 def test_kept_work_outlives_its_branch_but_secrets_are_not_kept(scene):
@@ -112,16 +112,16 @@ def test_commit_by_commit_whitespace_and_whole_files(scene):
     commit(folder, {"app.py": numbered(at3="  line 3")})
     work = scene.locate()
     first, second = (each.id for each in work.parts[0].commits)
-    (file,) = scene.works.commit_diff(work.parts[0], first).files
-    assert scene.works.file_lines(".", file.new_blob) == ["a", "b"]
-    assert scene.works.file_lines(".", "1" * 40) is None
-    assert edits(scene.works.commit_diff(work.parts[0], second, ignore_space=True)) == []
+    (file,) = scene.works.diffs.of_commit(work.parts[0], first).files
+    assert scene.works.diffs.file_lines(".", file.new_blob) == ["a", "b"]
+    assert scene.works.diffs.file_lines(".", "1" * 40) is None
+    assert edits(scene.works.diffs.of_commit(work.parts[0], second, ignore_space=True)) == []
 
 
 def test_ignored_outputs_exist(scene):
     write(scene.begin(), {".gitignore": "dist/\n", "dist/app.js": "x", "src/a.py": "a\n"})
     asked = ["dist/app.js", "src/", "./src/a.py", "gone.py", "/etc", "../.."]
-    assert scene.works.existing(scene.locate(), asked) == {"dist/app.js", "src/", "./src/a.py"}
+    assert scene.works.diffs.existing(scene.locate(), asked) == {"dist/app.js", "src/", "./src/a.py"}
 
 
 def test_a_git_without_merge_tree_leaves_conflicts_unknown_and_since_usable(scene, tmp_path, monkeypatch):
@@ -136,7 +136,7 @@ def test_a_git_without_merge_tree_leaves_conflicts_unknown_and_since_usable(scen
     assert scene.works.conflicts(bounced) is None
     git(folder, "rebase", "main")
     commit(folder, {"a.py": "second\n"})
-    assert edits(scene.works.since(scene.locate(), bounced.marks)) == ["-first", "+second"]
+    assert edits(scene.works.diffs.since(scene.locate(), bounced.marks)) == ["-first", "+second"]
 
 
 def test_signs_of_work(scene):

@@ -117,7 +117,7 @@ class Scene:
     def diff(self, name="1.1", report=None):
         work = self.locate(name, report)
         assert work.parts, work.missing
-        return self.works.diff(work)
+        return self.works.diffs.whole(work)
 
     def paths(self, name="1.1", report=None):
         return [file.path for file in self.diff(name, report).files]

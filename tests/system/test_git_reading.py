@@ -26,7 +26,7 @@ def read_everything(scene):
     work = scene.locate()
     scene.works.keep(scene.subject(), work)
     scene.works.conflicts(work)
-    scene.works.since(work, work.marks)
+    scene.works.diffs.since(work, work.marks)
     scene.works.signs_of_work([(scene.subject(), 0)])
     scene.locate("stage/1")
     with scene.works.checkout(work.parts[0]._replace(directory=None)):
@@ -214,7 +214,7 @@ def test_a_file_of_too_many_lines_is_named_and_the_rest_is_shown(scene):
 @pytest.mark.parametrize("name", ["0.csv", "z.csv"])
 def test_the_scan_of_commits_passes_over_a_file_of_too_many_lines(scene, name):
     commit(scene.begin(), {"a.py": "a\n", name: "1\n" * 1_100_000})
-    ((_, diff),) = scene.works.commit_diffs(scene.locate().parts[0])
+    ((_, diff),) = scene.works.diffs.of_commits(scene.locate().parts[0])
     assert [(file.path, file.added) for file in diff.files] == [("a.py", 1)]
 
 

@@ -1,5 +1,5 @@
 """The work behind a message, a Task or a Stage."""
 
-from apm_tui.mediator.works.reader import Works
+from apm_tui.mediator.works.locator import Works
 
 __all__ = ["Works"]

@@ -1,20 +1,19 @@
-"""Finding and reading the work behind a message, a Task or a Stage.
+"""Finding the work behind a message, a Task or a Stage, keeping it, and telling when it moves.
 
 The git modules are imported where they are used: most runs of `status` need none of them.
 """
 
-import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apm_tui.core.diff import Diff
 from apm_tui.core.errors import Failure
 from apm_tui.core.work import Mark, Part, Subject, Work
+from apm_tui.mediator.works.diffs import Diffs
 from apm_tui.mediator.works.records import Records, references
-from apm_tui.mediator.works.signs import Watched, counterpart, differs, sign_since
+from apm_tui.mediator.works.signs import Watched, differs, sign_since
 from apm_tui.mediator.works.stores import Stores
 from apm_tui.mediator.workspace import Workspace
 from apm_tui.system.together import ahead, together
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     from apm_tui.mediator.works.finder import Finder
     from apm_tui.mediator.works.leftovers import Leftovers
     from apm_tui.mediator.works.site import Site
-    from apm_tui.system.git.diffs import Comparison
     from apm_tui.system.git.repository import Branch
 
 _READ_ERRORS = (Failure, OSError, ValueError)
@@ -37,9 +35,7 @@ class Works:
         self._records = Records(workspace)
         self._stores = Stores(workspace)
         self._watched = Watched()
-        self._comparison = lru_cache(maxsize=8)(self._compare)
-        self._diff = lru_cache(maxsize=4)(self._read_diff)
-        self._content = lru_cache(maxsize=256)(self._read_content)
+        self.diffs = Diffs(workspace, self._stores)
 
     def locate(self, subject: Subject) -> Work:
         """The work as it is now. Never raises: `Work.missing` says what stood in the way."""
@@ -48,7 +44,8 @@ class Works:
                 return Work(remote=remotes[0])
             work = self._find(subject, self._sites())
             parts = [
-                part._replace(mark=part.mark._replace(content=self._content_of(part))) for part in work.parts
+                part._replace(mark=part.mark._replace(content=self.diffs.content(part)))
+                for part in work.parts
             ]
             self._watched.put(
                 subject.key, [(self._stores.named(part.mark.repository), part) for part in parts]
@@ -56,75 +53,6 @@ class Works:
         except _READ_ERRORS as error:
             return Work(missing=str(error))
         return work._replace(parts=tuple(parts))
-
-    def diff(self, work: Work, ignore_space: bool = False) -> Diff:
-        if work.remote:
-            from apm_tui.core.patch import parse_patch
-
-            return parse_patch(self._workspace.adapter.patch(work.remote))
-        return _joined(
-            [
-                self._diff(part.mark.repository, part.mark.base, _end(part), ignore_space)
-                for part in work.parts
-            ]
-        )
-
-    def commit_diff(self, part: Part, commit_id: str, ignore_space: bool = False) -> Diff:
-        from apm_tui.system.git.history import log
-
-        store = self._stores.named(part.mark.repository)
-        (commit,) = log(store, "-1", "--end-of-options", commit_id)
-        parent = commit.parents[0] if commit.parents else store.nothing
-        return self._diff(part.mark.repository, parent, commit.id, ignore_space)
-
-    def commit_diffs(self, part: Part) -> list[tuple[str, Diff]]:
-        """Each commit's own change by its id, oldest first, in one pass."""
-        from apm_tui.system.git.diffs import commit_diffs
-
-        return commit_diffs(self._stores.named(part.mark.repository), [commit.id for commit in part.commits])
-
-    def since(self, work: Work, marks: Sequence[Mark], ignore_space: bool = False) -> Diff:
-        """What the agent changed after these marks, without what the base gained meanwhile."""
-        from apm_tui.system.git.history import replay
-
-        if work.remote:
-            raise Failure("Earlier versions of a pull request are not kept")
-        diffs = []
-        for part in work.parts:
-            now = part.mark
-            store, before = self._stores.named(now.repository), now.base
-            if then := counterpart(now, marks):
-                if len(store.sizes({then.base, then.tree})) < 2:
-                    raise Failure("The earlier version of this work is no longer at hand")
-                # A Stage's tree is the whole base branch, so there is no change of its own to replay.
-                stage = now.branch == part.base_branch
-                before = then.tree if stage else replay(store, then.base, then.tree, now.base)
-            diffs.append(self._diff(now.repository, before, now.tree, ignore_space))
-        return _joined(diffs)
-
-    def file_lines(self, repository: str, blob: str) -> list[str] | None:
-        from apm_tui.system.git.diffs import file_lines
-
-        try:
-            return file_lines(self._stores.named(repository), blob)
-        except Failure:
-            return None
-
-    def existing(self, work: Work, paths: Iterable[str]) -> set[str]:
-        """Which of these, given from the workspace root or from a repository's, are in the work."""
-        from apm_tui.system.git.runner import fields
-
-        paths, found = set(paths), set[str]()
-        for part in work.parts if paths else ():
-            store = self._stores.named(part.mark.repository)
-            names = {*fields(store.recall("ls-tree", "-r", "-t", "-z", "--name-only", part.mark.tree))}
-            for path in paths - found:
-                if not path or os.path.isabs(path):
-                    continue
-                readings = {store.repo.own(path), Path(path).as_posix()}
-                if readings & names or any(_on_disk(part, store.repo.inner, each) for each in readings):
-                    found.add(path)
-        return found
 
     def conflicts(self, work: Work) -> list[str] | None:
         """The files that will not merge into the base; None where that cannot be told."""
@@ -167,7 +95,9 @@ class Works:
         try:
             sites = self._sites()
             parts = self._find(subject, sites).parts
-            return any(differs(sites[part.mark.repository], part, marks, self._content_of) for part in parts)
+            return any(
+                differs(sites[part.mark.repository], part, marks, self.diffs.content) for part in parts
+            )
         except _READ_ERRORS:
             return False
 
@@ -217,8 +147,7 @@ class Works:
 
     def close(self) -> None:
         self._stores.close()
-        self._comparison.cache_clear()
-        self._diff.cache_clear()
+        self.diffs.forget()
 
     def _find(self, subject: Subject, sites: dict[str, "Site"]) -> Work:
         from apm_tui.mediator.works.shared import is_shared, shared_work
@@ -264,20 +193,6 @@ class Works:
 
         return Site(self._stores.named(repository), branches(), self._workspace.snapshot)
 
-    def _content_of(self, part: Part) -> str:
-        return part.mark.content or self._content(part.mark.repository, part.mark.base, _end(part))
-
-    def _compare(self, repository: str, old: str, new: str) -> "Comparison":
-        from apm_tui.system.git.diffs import Comparison
-
-        return Comparison(self._stores.named(repository), old, new)
-
-    def _read_content(self, repository: str, old: str, new: str) -> str:
-        return self._comparison(repository, old, new).content()
-
-    def _read_diff(self, repository: str, old: str, new: str, ignore_space: bool) -> Diff:
-        return self._comparison(repository, old, new).diff(ignore_space)
-
 
 def _in_place(site: "Site", part: Part) -> "tuple[Path, Branch] | None":
     """The checkout that the part was read from, while it is still on that branch."""
@@ -285,21 +200,3 @@ def _in_place(site: "Site", part: Part) -> "tuple[Path, Branch] | None":
     if part.directory and branch and (top := branch.checkout) and top / site.repo.inner == part.directory:
         return top, branch
     return None
-
-
-def _end(part: Part) -> str:
-    return part.until or part.mark.tree
-
-
-def _joined(diffs: Sequence[Diff]) -> Diff:
-    return Diff(tuple(file for diff in diffs for file in diff.files), "".join(diff.patch for diff in diffs))
-
-
-def _on_disk(part: Part, inner: str, path: str) -> bool:
-    """For files that git ignores. Nothing outside the directory is looked at."""
-    if not part.directory or not path.startswith(inner):
-        return False
-    with suppress(OSError, ValueError):
-        file = part.directory / path.removeprefix(inner)
-        return file.resolve().is_relative_to(part.directory) and file.exists()
-    return False
