@@ -7,7 +7,16 @@ import pytest
 
 from apm_tui.system.folders import user_config
 from tests.support import systems
-from tests.support.commands import PROMPT, REPORT, WORK, close_first_stage, journal, run, states
+from tests.support.commands import (
+    PROMPT,
+    REPORT,
+    WORK,
+    close_first_stage,
+    journal,
+    run,
+    run_bound_by_modes,
+    states,
+)
 from tests.support.examining import PYTEST, TOKEN
 
 COMMAND = "/apm-5-check-reports backend-agent\n"
@@ -193,3 +202,15 @@ def test_a_secret_is_never_printed_or_stored(project):
     for content in (said, *stored):
         assert TOKEN[-16:].encode() not in content
         assert password.encode() not in content
+
+
+@pytest.mark.parametrize("locked", ["data.db", "shop.py"])
+def test_a_file_that_cannot_be_read_is_named_and_hides_no_secret_elsewhere(project, locked):
+    project.finish("1.1", {**WORK, "keys.py": f"KEY = '{TOKEN}'\n"})
+    (worktree,) = project.root.glob(".apm/worktrees/*")
+    (worktree / locked).write_text("private\n")
+    (worktree / locked).chmod(0)
+    code, out, _ = run_bound_by_modes(project.root, "check", REPORT)
+    assert (code, "fail    secret" in out) == (1, True)
+    assert f"Not checked: {locked} (cannot be read: Permission denied)" in out
+    assert run_bound_by_modes(project.root, "approve", REPORT).code == 1

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from apm_tui.mediator.mediator import Mediator
-from tests.support.commands import REPORT, WORK, finish, journal, run, start, states
+from tests.support.commands import REPORT, WORK, finish, journal, run, run_bound_by_modes, start, states
 
 posix = pytest.mark.skipif(os.name != "posix", reason="POSIX limits and modes")
 
@@ -140,10 +140,9 @@ def test_a_journal_that_cannot_be_written_or_read_leaves_the_view(project, path,
     path.chmod(0o400)
     path.parent.chmod(folder)
     try:
-        if os.access(path.parent, os.W_OK):
-            pytest.skip("file modes do not bind this user")
-        assert states(project.root) == {REPORT: state}
-        assert run(project.root, "diff", REPORT).code == 0
-        assert run(project.root, "approve", REPORT)[:2] == (1, "")
+        (message,) = run_bound_by_modes(project.root, "status", "--json").json["messages"]
+        assert message["state"] == state
+        assert run_bound_by_modes(project.root, "diff", REPORT).code == 0
+        assert run_bound_by_modes(project.root, "approve", REPORT)[:2] == (1, "")
     finally:
         path.parent.chmod(0o700)

@@ -2,10 +2,14 @@
 
 import io
 import json
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
+
+import pytest
 
 from apm_tui.cli.main import main
 
@@ -36,15 +40,25 @@ def run(root, *arguments):
     return result
 
 
-def start(root, *arguments, **options):
+def start(root, *arguments, program=PROGRAM, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
-    return subprocess.Popen([*PROGRAM, "-C", str(root), *arguments], encoding="utf-8", **pipes | options)
+    return subprocess.Popen([*program, "-C", str(root), *arguments], encoding="utf-8", **pipes | options)
 
 
 def finish(process):
     out, err = process.communicate(timeout=120)
     assert "Traceback" not in err
     return Result(process.returncode, out, err)
+
+
+def run_bound_by_modes(root, *arguments):
+    """File modes do not bind root, until it gives up that power."""
+    is_root = sys.platform != "win32" and os.geteuid() == 0
+    if sys.platform == "win32" or (is_root and not shutil.which("setpriv")):
+        pytest.skip("file modes do not bind this user")
+    powers = "-dac_override,-dac_read_search"
+    drop = ["setpriv", f"--bounding-set={powers}", f"--inh-caps={powers}"] * is_root
+    return finish(start(root, *arguments, program=[*drop, *PROGRAM]))
 
 
 def states(root):

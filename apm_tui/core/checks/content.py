@@ -10,7 +10,7 @@ from apm_tui.core.diff import Diff
 from apm_tui.core.text import listed, plural
 from apm_tui.core.work import Finding
 
-_UNREAD = ("too large", "no copy")
+_UNREAD = ("too large", "no copy", "cannot be read")
 
 
 def scan_diff(diff: Diff, read: ReadBlob, *, whole_stage: bool = False) -> list[Finding]:
@@ -24,10 +24,9 @@ def scan_diff(diff: Diff, read: ReadBlob, *, whole_stage: bool = False) -> list[
         for check in (tests_weakened, assertions_swallowed, tests_skipped, rules_silenced):
             findings += check(changes)
         absent = "secret, conflict marker, weakened test or silenced rule"
-    unread = [file.path for file in diff.files if file.note.startswith(_UNREAD) and file.status != "deleted"]
-    if unread:
-        text = f"Too large or not at hand, so not checked: {listed(unread)}"
-        findings.append(Finding("content", "unknown", text, unread[0], place="diff"))
+    if unread := [file for file in diff.files if file.note.startswith(_UNREAD) and file.status != "deleted"]:
+        text = f"Not checked: {listed([f'{file.path} ({file.note})' for file in unread], 3)}"
+        findings.append(Finding("content", "unknown", text, unread[0].path, place="diff"))
     if all(finding.level == "info" for finding in findings):
         text = f"No {absent} found in {plural(len(changes), 'file')}"
         findings.append(Finding("content", "pass", text, place="diff"))

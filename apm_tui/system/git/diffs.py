@@ -110,8 +110,6 @@ class Comparison:
 
     def _named(self, path: str) -> FileDiff:
         old, new = self.changes[path]
-        size = self._size(old.blob, new.blob)
-        absent = path in self._absent and size <= LARGE_BYTES
         return FileDiff(
             path=path,
             old_path=path,
@@ -122,9 +120,17 @@ class Comparison:
             old_blob=old.blob if old.exists else "",
             new_blob=new.blob if new.exists else "",
             repository=self._store.repo.name,
-            note="no copy of it is at hand" if absent else f"too large to show ({_amount(size)})",
+            note=self._why_unread(path),
             generated=is_generated(path),
         )
+
+    def _why_unread(self, path: str) -> str:
+        old, new = self.changes[path]
+        if cause := self._store.unreadable.get(new.blob):
+            return f"cannot be read: {cause}"
+        size = self._size(old.blob, new.blob)
+        absent = path in self._absent and size <= LARGE_BYTES
+        return "no copy of it is at hand" if absent else f"too large to show ({_amount(size)})"
 
     def _size(self, *blobs: str) -> int:
         return max(self.sizes.get(blob) or self._store.large.get(blob, 0) for blob in blobs)

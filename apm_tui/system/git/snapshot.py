@@ -98,7 +98,10 @@ class _Snapshot:
         for path, status in files.items():
             if path in untouched:
                 continue
-            if filters.get(path) == "lfs":
+            if cause := _why_unreadable(self._top / path):
+                entries[path] = self._entry(path, status, self._by_stamp)
+                self._store.unreadable[entries[path].blob] = cause
+            elif filters.get(path) == "lfs":
                 entries[path] = self._entry(path, status, self._lfs_pointer)
             elif status.st_size > LARGE_BYTES:
                 entries[path] = self._entry(path, status, self._hash_only)
@@ -136,17 +139,25 @@ class _Snapshot:
         }
 
     def _entry(self, path: str, status: os.stat_result, blob_of: Callable[[str, int], str]) -> Entry:
-        key = (self._top, path, stamp_of(status))
+        key = (self._top, path, stamp_of(status), blob_of.__name__)
         if key not in self._store.hashed:
             self._store.hashed[key] = blob_of(path, status.st_size)
         runs = status.st_mode & stat.S_IXUSR and self._store.config.get("core.filemode") != "false"
         return Entry("100755" if runs else "100644", self._store.hashed[key])
 
     def _hash_only(self, path: str, size: int) -> str:
-        """Reading gigabytes would hold up all else, so such a file is known by its size and times."""
+        """Reading gigabytes would hold up all else."""
+        if size > _MOST_HASHED_BYTES:
+            return self._by_stamp(path, size)
+        return self._unstored(self._git("hash-object", "--", path), size)
+
+    def _by_stamp(self, path: str, size: int) -> str:
+        """An id for a file that is not read, which moves with its size and times."""
         stamp = repr(stamp_of((self._top / path).lstat())).encode()
-        source = ("--stdin",) if size > _MOST_HASHED_BYTES else ("--", path)
-        blob = self._git("hash-object", *source, stdin=stamp).decode().strip()
+        return self._unstored(self._git("hash-object", "--stdin", stdin=stamp), size)
+
+    def _unstored(self, printed: bytes, size: int) -> str:
+        blob = printed.decode().strip()
         self._store.large[blob] = size
         return blob
 
@@ -164,6 +175,15 @@ class _Snapshot:
 
 def _is_passed_over(state: str, path: str) -> bool:
     return path.endswith("/") or (state == "??" and bool(re.search(_INSTALLED, path)))
+
+
+def _why_unreadable(path: Path) -> str:
+    """Git would give up on the whole checkout for one such file."""
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except PermissionError as error:
+        return error.strerror or "no permission"
+    return ""
 
 
 def _regular(path: Path) -> os.stat_result | None:

@@ -52,6 +52,7 @@ class Store:
         self.folder = Path(tempfile.mkdtemp(dir=parent))
         self.objects = self.folder / "objects"
         self.large: dict[str, int] = {}  # the sizes of blobs that were hashed and not stored
+        self.unreadable: dict[str, str] = {}  # why the file that a blob stands for could not be read
         self.hashed: dict[object, str] = {}  # a large file's blob, by its path and stat
         self.lenders: list[Path] = []
         self.variables = {
