@@ -171,6 +171,7 @@ def test_watched_files_tell_of_each_kind_of_move(scene):
         lambda: commit(folder, {}),
         lambda: git(scene.root, "branch", "feat/another"),
         lambda: git(folder, "switch", "-q", "--detach"),
+        lambda: git(folder, "switch", "-q", "-"),
     ]
     for move in moves:
         scene.locate()

@@ -93,7 +93,9 @@ class Repo(NamedTuple):
         """Refs are replaced by renaming, so a folder's stat moves with every ref in it."""
         folders = [Path(folder) for folder, _, _ in os.walk(self.common / "refs/heads")]
         names = ("packed-refs", "reftable/tables.list", "worktrees")
-        return [*folders, *(self.common / name for name in names), *checkout_files(self.top)]
+        # A worktree that returns to a branch changes no ref.
+        heads = sorted(self.common.glob("worktrees/*/HEAD"))
+        return [*folders, *(self.common / name for name in names), *heads, *checkout_files(self.top)]
 
     def _checkout(self, place: Path) -> Path | None:
         """Git names a submodule's checkout by its git folder, and still lists a deleted worktree."""
