@@ -57,6 +57,33 @@ def test_warnings_and_log_lines_are_no_failures():
     assert read_output(lines).summary == "2 passed"
 
 
+@pytest.mark.parametrize(
+    "output",
+    [
+        "ERROR: timeout (retrying)\n..\nRan 2 tests in 0.001s\n\nOK",
+        " ● Compiling /page\nTest Suites: 1 passed, 1 total\nTests:       2 passed, 2 total",
+        "3 rows imported, 1 failed in 0.2s\n2 passed, 1 warning in 0.01s",
+        "=== PASSES ===\n1 failed in 0.2s\n=== short test summary info ===\n2 passed in 0.01s",
+        "successes:\n\n---- a stdout ----\npanicked\nsuccesses:\n    a\ntest result: ok. 2 passed; 0 failed",
+    ],
+)
+def test_what_passing_tests_print_is_no_failure(output):
+    assert read_output(output.split("\n")).summary == "2 passed"
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "● Test suite failed to run\nTest Suites: 1 failed, 1 passed, 2 total\nTests: 2 passed, 2 total",
+        "Ran 1 test in 0.001s\nOK\n" + RUNNERS["unittest"],
+        "--- FAIL: TestLogin (0.00s)\nRan 2 tests in 0.001s\nOK",
+        "successes:\n---- a stdout ----\nfailures:\n" + RUNNERS["cargo"],
+    ],
+)
+def test_a_pass_beside_a_failure_does_not_hide_it(output):
+    assert len(read_output(output.split("\n")).failures) == 1
+
+
 def test_go_names_the_subtest_and_invents_no_total():
     lines = [
         "--- FAIL: TestLogin (0.00s)",

@@ -25,6 +25,13 @@ _HEADINGS = re.compile(
     r"|---- (?P<cargo>\S+) stdout ----$"
 )
 _PYTEST_SECTION = re.compile(r"=+ (\w.*) =+$")
+_CARGO_SECTION = re.compile(r"(successes|failures):$|test result: ")
+_PASSING_SECTIONS = ("PASSES", "XFAILURES", "XPASSES", "successes")
+# The closing lines, good and bad, of runners whose headings a passing test's own log can resemble.
+_CLOSINGS = {
+    "unittest": (r"OK(?: \([a-z ]+=.*\))?$", r"FAILED \("),
+    "jest": (r"(?:Test Suites|Tests): +\d+ (?:passed|skipped)", r"(?:Test Suites|Tests): +\d+ failed"),
+}
 _NODE_RECAP = "✖ failing tests:"
 _PYTEST_SUMMARY = re.compile(r"(?:FAILED|ERROR) ([^\s:]+\.py)(?:::(.+?))?(?: - (.*))?$")
 _PLACES = re.compile(
@@ -32,7 +39,9 @@ _PLACES = re.compile(
 )
 _RUNTIME = r"/lib/python|^<|^/rustc/"
 _REASON = re.compile(r"^E +\S|Error\b|error: |assert|expect|_test\.go:")
-_TOTALS = re.compile(r"[= ]*\d+ \w+.* in [\d.]+s\b| *Tests:? +\d|test result: | *\d+ (?:passing|failing)")
+_TOTALS = re.compile(
+    r"[= ]*(?:\d+ (?:subtests? )?\w+,? )+in [\d.]+s\b| *Tests:? +\d|test result: | *\d+ (?:passing|failing)"
+)
 _COUNT = re.compile(r"(\d{1,9}) (pass|fail|error|skip|ignore)")
 _NODE_COUNT = re.compile(r"[#ℹ] (pass|fail|skip)(?:ped)? (\d{1,9})$")
 _GO_COUNT = re.compile(r"--- (PASS|FAIL|SKIP): ")
@@ -64,9 +73,10 @@ class Results(NamedTuple):
 
 
 def read_output(lines: Sequence[str]) -> Results:
+    lines = _without_passes(lines)
     counts = _counts(lines)
     recap = lines.index(_NODE_RECAP) if _NODE_RECAP in lines else 0
-    failures = _accounts(_without_passes(lines[recap:])) or _from_pytest_summary(lines)
+    failures = _accounts(lines[recap:]) or _from_pytest_summary(lines)
     failed = counts["fail"] + counts["error"]
     return Results(counts["pass"], failed, counts["skip"] + counts["ignore"], tuple(failures))
 
@@ -84,12 +94,12 @@ def place_in(lines: Sequence[str]) -> tuple[str, int | None]:
 
 
 def _without_passes(lines: Sequence[str]) -> list[str]:
-    """With `-rA`, pytest gives the tests that went as expected the same headings as failures."""
+    """`pytest -rA` and Cargo's `--show-output` give passing tests the same headings as failures."""
     kept, section = [], ""
     for line in lines:
-        if match := _PYTEST_SECTION.match(line):
+        if match := _PYTEST_SECTION.match(line) or _CARGO_SECTION.match(line):
             section = match[1]
-        if section not in ("PASSES", "XFAILURES", "XPASSES"):
+        if section not in _PASSING_SECTIONS:
             kept.append(line)
     return kept
 
@@ -98,10 +108,13 @@ def _accounts(lines: Sequence[str]) -> list[FailedTest]:
     headings = [(index, match) for index, line in enumerate(lines) if (match := _HEADINGS.match(line))]
     ends = [index for index, _ in headings[1:]] + [len(lines)]
     found: dict[tuple[str, str], FailedTest] = {}
+    passed = [
+        runner for runner, (good, bad) in _CLOSINGS.items() if _says(lines, good) and not _says(lines, bad)
+    ]
     for (start, match), end in zip(headings[: 2 * MOST_FAILURES], ends, strict=False):
         kind = match.lastgroup or ""
         detail = lines[start + 1 : min(end, start + _MOST_DETAIL_LINES)]
-        if kind == "pytest" and "test" not in match[kind].lower():
+        if kind in passed or (kind == "pytest" and "test" not in match[kind].lower()):
             continue
         if kind == "tap" and any("subtestsFailed" in line for line in detail[:6]):
             continue
@@ -109,6 +122,10 @@ def _accounts(lines: Sequence[str]) -> list[FailedTest]:
         found.setdefault((failure.name, failure.path), failure)
     parents = {name.rpartition("/")[0] for name, _ in found}
     return [failure for failure in found.values() if failure.name not in parents]
+
+
+def _says(lines: Sequence[str], pattern: str) -> bool:
+    return any(map(re.compile(pattern).match, lines))
 
 
 def _reason(runner: str, detail: Sequence[str]) -> str:
