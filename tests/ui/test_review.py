@@ -165,6 +165,14 @@ async def test_the_diff_stays_open_when_its_message_goes(shop):
         assert not user.app.mediator.workspace.decisions.page()
 
 
+async def test_the_diff_says_when_its_message_is_back(shop):
+    async with reviewing(shop) as user:
+        shop.write(".apm/bus/backend-agent/report.md", "")
+        await user.sees("The message is gone")
+        shop.report("1.1")
+        await user.sees("The message is back")
+
+
 async def test_context_search_and_a_findings_place(shop):
     shop.work("1.1", {"uv.lock": "needle = 1\n"})
     async with reviewing(shop, (100, 40)) as user:

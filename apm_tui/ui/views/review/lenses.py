@@ -196,6 +196,8 @@ class Lenses(Browser):
                 self.subject, self._gone = subject, False
         if self._gone and not was_gone:
             self.shell.say("The message is gone. You can still read its work and comment on it", "warn")
+        elif was_gone and not self._gone:
+            self.shell.say("The message is back")
 
     def _take_in(self, new: Reading) -> None:
         old = self.reading
