@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 # C0 and C1 controls but tab and newline, bidi overrides, and surrogates that no terminal can print.
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_ESCAPES = r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][\w])"
 _NUMBERS = re.compile(r"([0-9]{1,18})")
 _AGE_UNITS = (("d", 86400), ("h", 3600), ("m", 60))
 
@@ -17,6 +18,11 @@ def unix_lines(text: str) -> str:
 def clean(text: str) -> str:
     """Text that is safe for a terminal, a clipboard or a pane."""
     return CONTROLS.sub("", unix_lines(text))
+
+
+def without_escapes(text: str) -> str:
+    """Without the whole sequences that colour it or set a title, where `clean` would leave their letters."""
+    return re.sub(_ESCAPES, "", text)
 
 
 def one_line(text: str) -> str:

@@ -57,6 +57,7 @@ class Alerts:
     def restore_title(self) -> None:
         if self._title:
             self._app.terminal.write("\x1b[23;2t")
+            self._title = ""
 
     def _call(self, text: str) -> None:
         if self._settings.bell:

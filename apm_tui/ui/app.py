@@ -20,6 +20,7 @@ from apm_tui.system.folders import shipped
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.inputs import Typed
 from apm_tui.ui.kit.strip import Strip
+from apm_tui.ui.pastes import keep_pastes_whole
 from apm_tui.ui.theme import theme_for
 from apm_tui.ui.window import Size
 
@@ -70,6 +71,7 @@ class Terminal(App[None], inherit_bindings=False):
     def __init__(self, dashboard: Dashboard, driver: type[Driver] | None = None) -> None:
         super().__init__(driver)
         self._disable_tooltips = self._disable_notifications = True  # two widgets fewer to mount
+        keep_pastes_whole()
         self.dashboard = dashboard
         self.canvas = Canvas(dashboard)
         # Assigning `theme` would parse the stylesheet a second time.
@@ -83,7 +85,11 @@ class Terminal(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
             for ending in (signal.SIGHUP, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
+                asyncio.get_running_loop().add_signal_handler(ending, self.leave)
+        self.app_suspend_signal.subscribe(
+            self, lambda _: self.dashboard.alerts.restore_title(), immediate=True
+        )
+        self.app_resume_signal.subscribe(self, self._resumed)
         self.call_after_refresh(self._start)
 
     def _start(self) -> None:
@@ -91,6 +97,15 @@ class Terminal(App[None], inherit_bindings=False):
         gc.freeze()
         gc.enable()
         self.dashboard.start(self)
+
+    def _resumed(self, _: object) -> None:
+        self.canvas.refresh()  # the screen that we come back to is empty
+        if self.dashboard.live.started:
+            self.dashboard.alerts.announce()
+
+    def leave(self) -> None:
+        self.dashboard.alerts.restore_title()
+        self.exit()
 
     def on_unmount(self) -> None:
         self.dashboard.stop()
@@ -122,7 +137,7 @@ class Terminal(App[None], inherit_bindings=False):
         self.theme = theme.name
 
     def write(self, sequence: str) -> None:
-        if self._driver:
+        if self._driver and not self._exit:
             self._driver.write(sequence)
 
     def crash(self, error: Exception) -> None:

@@ -44,7 +44,7 @@ def around(app: "Dashboard") -> Bars:
         prompt = _notice(app.notice, width) if app.notice and app.notice.is_news() else [_next_line(app)]
         actions = [app.keymap.actions[name] for name in _offered(app)]
         hints = [(app.key(one.id), one.short, partial(app.run_clicked, one.id)) for one in actions]
-    return Bars(_header(app, width), prompt, app.dialogs.editor_rows, _footer(hints, width))
+    return Bars(_header(app, width), prompt, app.dialogs.editor_rows(), _footer(hints, width))
 
 
 def _offered(app: "Dashboard") -> list[str]:

@@ -50,9 +50,8 @@ class Dialogs:
         self._editor: Editor | None = None
         self.open: Dialog | None = None
 
-    @property
     def editor_rows(self) -> int:
-        return self._editor.rows if self._editor else 0
+        return self._editor.fit(self._app.size.height) if self._editor else 0
 
     async def confirm(
         self, rows: Callable[[int], Sequence[Row]], keys: Sequence[tuple[str, str]], page: Page | None = None

@@ -6,7 +6,8 @@ from textual.widgets import TextArea
 from apm_tui.core.text import clean
 from apm_tui.ui.inputs import Typed
 
-_MOST_ROWS = 6  # as in app.tcss
+_MOST_ROWS = 6
+_ROWS_AROUND = 3  # the header, the question and the footer
 _NEW_LINE = ("ctrl+j", "shift+enter", "alt+enter")
 
 
@@ -15,9 +16,10 @@ class Editor(TextArea):
         super().__init__(id="editor", highlight_cursor_line=False)
         self.cursor_blink = False
 
-    @property
-    def rows(self) -> int:
-        return min(_MOST_ROWS, self.wrapped_document.height) if self.display else 0
+    def fit(self, window_rows: int) -> int:
+        """Take no more rows than the window can spare, and say how many that is now."""
+        self.styles.max_height = most = max(1, min(_MOST_ROWS, window_rows - _ROWS_AROUND))
+        return min(most, self.wrapped_document.height) if self.display else 0
 
     def begin(self, text: str) -> None:
         self.display = True

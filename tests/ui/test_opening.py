@@ -76,6 +76,15 @@ def test_a_resize_before_textual_is_followed(held, project):
     assert "╭" not in pane.capture()
 
 
+def test_quitting_at_once_leaves_the_title_as_it_was(held, project):
+    pane = held()
+    title = pane.show("pane_title")
+    pane.keys("q")
+    (project.root.parent / "go").touch()
+    assert_as_found(pane, project.root.parent)
+    assert pane.show("pane_title") == title
+
+
 def test_a_failure_before_textual_gives_the_terminal_back(held, project):
     pane = held()
     (project.root.parent / "fail").touch()

@@ -160,6 +160,13 @@ def test_a_suspended_dashboard_comes_back_up_to_date(tmux, project):
     pane = tmux.start(["env", "PS1=ready> ", "bash", "--norc"], cwd=project.root)
     pane.type(" ".join(PROGRAM) + "\r")
     pane.wait_for("Nothing waits")
+    wait_until(lambda: pane.show("pane_title") == "apm-tui")
+    pane.keys("C-z")
+    pane.wait_for("Stopped")
+    assert pane.show("pane_title") != "apm-tui"
+    pane.type("fg\r")
+    pane.wait_for("2 Graph")
+    wait_until(lambda: pane.show("pane_title") == "apm-tui")
     pane.keys("C-z")
     pane.wait_for("Stopped")
     project.finish("1.1", PRICED)
@@ -167,3 +174,24 @@ def test_a_suspended_dashboard_comes_back_up_to_date(tmux, project):
     pane.wait_for("Inbox (1)")
     pane.keys("a", "Enter")
     pane.wait_for("Approved 1.1")
+
+
+def test_a_paste_with_colour_codes_stays_text_and_confirms_nothing(tmux, project):
+    project.finish("1.1", PRICED)
+    pane = tmux.start(PROGRAM, cwd=project.root)
+    pane.wait_for("1.1 Price the basket")
+    pane.keys("b")
+    pane.wait_for("what should change?")
+    tmux.run("set-buffer", "The run says:\n\x1b[31mFAILED\x1b[0m\x1b\n\nPlease fix it")
+    pane.run("paste-buffer", "-p")
+    screen = pane.wait_for("Please fix it")
+    assert re.search(r"what should change\?\s+The run says:\s+FAILED\s+Please fix it\s+enter done", screen)
+
+
+def test_a_tall_text_box_leaves_its_question_in_sight(tmux, project):
+    project.finish("1.1", PRICED)
+    pane = tmux.start(PROGRAM, size=(60, 7), cwd=project.root)
+    pane.wait_for("Inbox (1)")
+    pane.keys("b", *["word", "C-j"] * 9, "last")
+    rows = pane.wait_for("last").split("\n")
+    assert ("Inbox" in rows[0], "Bounce" in rows[1], "last" in rows[5], "enter" in rows[6]) == (True,) * 4

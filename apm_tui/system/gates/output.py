@@ -4,12 +4,11 @@ import codecs
 import re
 
 from apm_tui.core.secrets import BLANK, KEY_OPENS, redact
-from apm_tui.core.text import CONTROLS
+from apm_tui.core.text import CONTROLS, without_escapes
 
 MOST_LINES = 20_000
 LONGEST_LINE = 1_000
 _LONGEST_UNFINISHED = 16_000
-_ESCAPES = re.compile(r"\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|[()][\w])")
 _KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/=]{16,}")
 _OPEN_WORD = re.compile(r"(?<![\w+/=-])[\w+/=-]{8,}+\Z")
 
@@ -61,7 +60,7 @@ class Output:
 
 def _plain(text: str) -> str:
     """Without colours, and with only the last state of a line that was drawn over."""
-    text = _ESCAPES.sub("", text)
+    text = without_escapes(text)
     if "\r" in text:
         text = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n"))
     return CONTROLS.sub("", text)

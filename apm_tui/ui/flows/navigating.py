@@ -114,5 +114,4 @@ def do_suspend(app: Dashboard) -> None:
 
 
 def do_quit(app: Dashboard) -> None:
-    app.alerts.restore_title()
-    app.terminal.exit()
+    app.terminal.leave()
