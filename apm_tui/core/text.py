@@ -1,7 +1,7 @@
 """Small text rules that every layer shares."""
 
-import hashlib
 import re
+from _blake2 import blake2b  # hashlib's own, without the milliseconds that it takes to load OpenSSL
 from collections.abc import Sequence
 
 # C0 and C1 controls but tab and newline, bidi overrides, and surrogates that no terminal can print.
@@ -30,7 +30,7 @@ def one_line(text: str) -> str:
 
 
 def digest(*parts: str) -> str:
-    return hashlib.blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()
+    return blake2b("\0".join(parts).encode(errors="replace"), digest_size=12).hexdigest()
 
 
 def natural(identifier: str) -> tuple[str | int, ...]:

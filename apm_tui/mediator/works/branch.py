@@ -1,7 +1,7 @@
 """Where on a branch one Task's own work begins."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from apm_tui.core.model import Task
 from apm_tui.core.work import Mark, Part
@@ -11,12 +11,16 @@ from apm_tui.system.git.repository import Branch, Move, merging
 
 
 def branch_part(
-    site: Site, branch: Branch, marks: Sequence[Mark], others: dict[str, bool], earlier: Sequence[str]
+    site: Site,
+    branch: Branch,
+    marks: Sequence[Mark],
+    others: dict[str, bool],
+    earlier: Callable[[], Sequence[str]],
 ) -> Part:
     """The branch's commits.
 
     `others` holds the other Tasks' branches, each with whether its Task comes before this one.
-    `earlier` holds commits at which other Tasks were seen to end, wherever their branches are now.
+    `earlier` gives commits at which other Tasks were seen to end, wherever their branches are now.
     """
     store, head, tips = site.store, branch.commit, site.base_tips
     base = history.fork_point(store, head, *tips)
@@ -24,7 +28,7 @@ def branch_part(
         return site.part(branch.name, start, head, branch.tree, merged=True)
     part = site.part(branch.name, base, head, branch.tree)
     own = {commit.id for commit in part.commits}
-    below = [*_stacked_on(site, branch, part, others), *own.intersection(earlier)] if own else []
+    below = [*_stacked_on(site, branch, part, others), *own.intersection(earlier())] if own else []
     # The files of an unfinished merge already hold what it brings in.
     arriving = merging(branch.checkout) if branch.checkout else []
     if below or arriving:

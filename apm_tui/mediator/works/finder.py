@@ -1,7 +1,7 @@
 """Which branch, in which repository, holds the work of a message or a Task."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from apm_tui.core.model import Snapshot, Task, WorkRef
@@ -128,7 +128,7 @@ class Finder:
         passed_on = self._done and any(task.status != "done" for task in sharing)
         if passed_on and (part := site.reopened(marks)):
             return part
-        earlier = self._ends_of_earlier_tasks(site, branch, sharing)
+        earlier = partial(self._ends_of_earlier_tasks, site, branch, sharing)
         part = branch_part(site, branch, marks, self._claimed, earlier)
         return with_files(site, branch, part, self._leftovers)
 

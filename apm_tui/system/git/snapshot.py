@@ -1,6 +1,5 @@
 """A checkout's files as a tree in our store, uncommitted and untracked ones included."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -163,6 +162,8 @@ class _Snapshot:
 
     def _lfs_pointer(self, path: str, size: int) -> str:
         """What Git LFS commits for a file, by its specification."""
+        import hashlib
+
         version = b"version https://git-lfs.github.com/spec/v1\n"
         with (self._top / path).open("rb") as file:
             start = file.read(1024)
