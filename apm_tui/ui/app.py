@@ -90,18 +90,18 @@ class Terminal(App[None], inherit_bindings=False):
             self, lambda _: self.dashboard.alerts.restore_title(), immediate=True
         )
         self.app_resume_signal.subscribe(self, self._resumed)
-        self.call_after_refresh(self._start)
+        self.dashboard.take_keys(self)
+        self.call_after_refresh(self._painted)
 
-    def _start(self) -> None:
+    def _painted(self) -> None:
         # What start-up made lives as long as we do, so the collector need never walk it.
         gc.freeze()
         gc.enable()
-        self.dashboard.start(self)
+        self.dashboard.follow_files()
 
     def _resumed(self, _: object) -> None:
         self.canvas.refresh()  # the screen that we come back to is empty
-        if self.dashboard.live.started:
-            self.dashboard.alerts.announce()
+        self.dashboard.alerts.announce()
 
     def leave(self) -> None:
         self.dashboard.alerts.restore_title()

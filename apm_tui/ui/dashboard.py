@@ -43,7 +43,7 @@ _PATIENCE = 0.15  # seconds before we say what an action is waiting for
 
 
 class Dashboard:
-    """It can draw as soon as it is made, and takes keys once it is started on a terminal."""
+    """It can draw as soon as it is made, and acts once it has a terminal."""
 
     terminal: "Terminal"
 
@@ -78,10 +78,12 @@ class Dashboard:
             self.say("The agents here are scripted, and answer your verdicts by themselves")
         self.window = self._draw()
 
-    def start(self, terminal: "Terminal") -> None:
+    def take_keys(self, terminal: "Terminal") -> None:
         self.terminal, self.size = terminal, Size(*terminal.size)
-        self.live.start()
         self._acting = asyncio.create_task(self._act())
+
+    def follow_files(self) -> None:
+        self.live.start()
         self.later("warm up", _warm_up, lambda _: None)
 
     def stop(self) -> None:
