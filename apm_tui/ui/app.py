@@ -20,11 +20,12 @@ from apm_tui.system.folders import shipped
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.inputs import Typed
 from apm_tui.ui.kit.strip import Strip
-from apm_tui.ui.pastes import keep_pastes_whole
+from apm_tui.ui.pastes import PasteParser
 from apm_tui.ui.theme import theme_for
 from apm_tui.ui.window import Size
 
 if TYPE_CHECKING:
+    from apm_tui.ui.early_screen import EarlyScreen
     from apm_tui.ui.editor import Editor
 
 _WHEEL_LINES = 3
@@ -68,16 +69,26 @@ class Terminal(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     AUTO_FOCUS = None
 
-    def __init__(self, dashboard: Dashboard, driver: type[Driver] | None = None) -> None:
-        super().__init__(driver)
+    def __init__(self, dashboard: Dashboard, early_screen: "EarlyScreen | None" = None) -> None:
+        super().__init__()
+        self.early_screen = early_screen
         self._disable_tooltips = self._disable_notifications = True  # two widgets fewer to mount
-        keep_pastes_whole()
         self.dashboard = dashboard
         self.canvas = Canvas(dashboard)
         # Assigning `theme` would parse the stylesheet a second time.
         self.register_theme(theme := theme_for(dashboard.palette))
         self.set_reactive(App.theme, theme.name)
         self.stylesheet.set_variables(self.get_css_variables())
+
+    def get_driver_class(self) -> type[Driver]:
+        if sys.platform == "win32":
+            from textual.drivers import win32
+
+            win32.XTermParser = PasteParser  # its driver offers no other way to choose one
+            return super().get_driver_class()
+        from apm_tui.ui.driver import PosixDriver
+
+        return PosixDriver
 
     def compose(self) -> ComposeResult:
         yield self.canvas

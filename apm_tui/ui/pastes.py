@@ -1,8 +1,6 @@
 """Keeping a paste whole. Textual reads what follows an ESC in one as keys, which could confirm a verdict."""
 
-import sys
 from collections.abc import Iterable
-from importlib import import_module
 
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.message import Message
@@ -34,9 +32,3 @@ class PasteParser(XTermParser):
                 yield from super().feed(without_escapes(text).replace("\x1b", "") + marker)
             else:
                 self._paste.append(taken)
-
-
-def keep_pastes_whole() -> None:
-    """Textual's drivers offer no way to choose their parser but its name in their module."""
-    driver = import_module(f"textual.drivers.{'win32' if sys.platform == 'win32' else 'linux_driver'}")
-    vars(driver)["XTermParser"] = PasteParser

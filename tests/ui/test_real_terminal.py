@@ -188,6 +188,17 @@ def test_a_paste_with_colour_codes_stays_text_and_confirms_nothing(tmux, project
     assert re.search(r"what should change\?\s+The run says:\s+FAILED\s+Please fix it\s+enter done", screen)
 
 
+def test_escape_alone_and_a_stray_byte_are_both_taken(tmux, project):
+    project.finish("1.1", PRICED)
+    pane = tmux.start(PROGRAM, cwd=project.root)
+    pane.wait_for("1.1 Price the basket")
+    pane.keys("b")
+    pane.keys("-H", "63", "61", "66", "e9", "21")
+    pane.wait_for("caf\ufffd!")
+    pane.keys("Escape")
+    pane.wait_for_no("what should change?")
+
+
 def test_a_tall_text_box_leaves_its_question_in_sight(tmux, project):
     project.finish("1.1", PRICED)
     pane = tmux.start(PROGRAM, size=(60, 7), cwd=project.root)
