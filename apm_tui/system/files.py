@@ -158,8 +158,11 @@ def _read(path: str, status: os.stat_result) -> str:
     if status.st_size > MAX_FILE_BYTES:
         raise Unreadable(f"is {status.st_size / 2**20:,.0f} MiB; the limit is {MAX_FILE_BYTES >> 20} MiB")
     with open(path, "rb") as file:
-        # No size is given: Python would allocate all of it, and the holes left grow the heap for hours.
-        decoded, _ = webencodings.decode(file.read(), "utf-8")
+        # Python allocates all that is asked for, so the limit is asked for only of a file that has grown.
+        data = file.read(status.st_size)
+        if file.peek():
+            data += file.read(MAX_FILE_BYTES - len(data))
+    decoded, _ = webencodings.decode(data, "utf-8")
     text = unix_lines(decoded)
     if (place := text.find("\0")) >= 0:
         raise Unreadable("is not text: it holds a NUL byte", text.count("\n", 0, place) + 1)

@@ -5,6 +5,7 @@ concurrent.futures would cost `status` more to import than this saves.
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -41,5 +42,12 @@ def together(calls: Sequence[Callable[[], T]]) -> list[T]:
         return [call() for call in calls[first::_AT_ONCE]]
 
     others = [ahead(partial(lane, first)) for first in range(1, min(_AT_ONCE, len(calls)))]
-    lanes = [lane(0), *(result() for result in others)]
+    try:
+        own = lane(0)
+    finally:
+        # After an error too, or a call would outlive the stores that it works in.
+        for result in others:
+            with suppress(Exception):
+                result()
+    lanes = [own, *(result() for result in others)]
     return [lanes[place % _AT_ONCE][place // _AT_ONCE] for place in range(len(calls))]

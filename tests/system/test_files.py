@@ -93,3 +93,13 @@ def test_reading_a_small_file_takes_little_memory(tmp_path):
         assert tracemalloc.get_traced_memory()[1] < 2**20
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(("grown", "read"), [(60, 60), (500, 100)])
+def test_a_file_that_grows_after_its_stat_is_read_up_to_the_limit(tmp_path, monkeypatch, grown, read):
+    file = tmp_path / "report.md"
+    file.write_text("a")
+    status = file.stat()
+    file.write_text("a" * grown)
+    monkeypatch.setattr(module, "MAX_FILE_BYTES", 100)
+    assert module._read(str(file), status) == "a" * read

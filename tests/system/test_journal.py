@@ -6,6 +6,8 @@ import subprocess
 import sys
 from contextlib import closing
 
+import pytest
+
 from apm_tui.core.decision import Decision, Delivery
 from apm_tui.core.timeline import Version
 from apm_tui.system.journal.database import Connection, Database
@@ -98,3 +100,13 @@ def test_100000_decisions_add_no_work_to_everyday_commands(project, monkeypatch)
         thousands.clear()
         assert run(project.root, *line).code == 0
         assert len(thousands) < 100, line
+
+
+@pytest.mark.parametrize("damage", ["body || 'x'", "json_set(body, '$.stray', 1)"])
+def test_a_decision_with_more_in_it_than_was_written_is_damage(tmp_path, damage):
+    database = Database(tmp_path / "journal.sqlite")
+    Decisions(database).record([Decision(1, "approve", REPORT)], [0])
+    with closing(sqlite3.connect(database.path)) as connection, connection:
+        connection.execute(f"UPDATE decisions SET body = {damage}")
+    assert Decisions(database).page() == []
+    assert "malformed" in database.fault

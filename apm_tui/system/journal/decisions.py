@@ -21,6 +21,7 @@ _SELECT = """
 """
 _LATEST = "SELECT max(id) FROM decisions WHERE project = :project AND message ="
 _ACTS = {act for group in get_args(Act) for act in get_args(group)}
+_STORED = set(Decision._fields) - {"id", "delivery"}
 # `log` reads every row, and these take half the time of json.loads and of keyword arguments.
 _decode = json.JSONDecoder().raw_decode
 _in_order = itemgetter(*Decision._fields)
@@ -106,7 +107,9 @@ def _body(decision: Decision) -> str:
 
 
 def _decision(row: int, body: str, result: Any, detail: str | None) -> Decision:
-    fields, _ = _decode(body)
+    fields, end = _decode(body)
+    if end != len(body) or not _STORED.issuperset(fields):
+        raise ValueError(body)
     fields["tasks"] = tuple(fields["tasks"])
     fields["marks"] = tuple([Mark(**mark) for mark in fields["marks"]])
     fields["id"], fields["delivery"] = row, _delivery(result or "unknown", detail or "")
