@@ -13,3 +13,7 @@ class UsageError(Failure):
     """The request names nothing that we know: a workspace, an id, a setting."""
 
     exit_code = 2
+
+
+# What reading or running the agents' work may raise, and is then reported in place of its result.
+WORK_ERRORS = (Failure, OSError, ValueError)

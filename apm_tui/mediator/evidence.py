@@ -8,7 +8,7 @@ from apm_tui.core.checks import branch, claims, prompts, stage
 from apm_tui.core.checks.findings import presentable
 from apm_tui.core.checks.runs import GateState, gates_pass, sources_unread
 from apm_tui.core.diff import Diff
-from apm_tui.core.errors import Failure
+from apm_tui.core.errors import WORK_ERRORS
 from apm_tui.core.model import Message, Stage, Task, TaskLog
 from apm_tui.core.secrets import is_secret_file
 from apm_tui.core.work import Finding, Subject, Work
@@ -19,7 +19,6 @@ from apm_tui.mediator.workspace import Workspace
 
 # Each neighbour costs a few git commands.
 _MOST_NEIGHBOURS = 24
-_CANNOT_READ = (Failure, OSError, ValueError)
 
 
 class Evidence(NamedTuple):
@@ -169,7 +168,7 @@ class Examiner:
         try:
             work = self._works.locate(subject)
             return work, self._works.diffs.whole(work)
-        except _CANNOT_READ as error:
+        except WORK_ERRORS as error:
             return work._replace(missing=f"The work cannot be read: {error}"), Diff()
 
     def _log_of(self, task: Task, subject: Subject) -> TaskLog | None:
@@ -183,7 +182,7 @@ class Examiner:
 def _or_unknown(check: Check, evidence: Evidence) -> Iterator[Finding]:
     try:
         yield from check(evidence)
-    except _CANNOT_READ as error:
+    except WORK_ERRORS as error:
         yield Finding("checks", "unknown", f"A check could not finish: {error}")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from apm_tui.core.programs import Program
 from apm_tui.core.text import clean, one_line
+from apm_tui.core.wording import short_slug
 from apm_tui.mediator.bindings import Binding
 from apm_tui.mediator.sending import why_no_agent
 from apm_tui.system.terminal.base import View
@@ -54,7 +55,7 @@ def ranked(panes: Iterable[tuple[View, PaneChoice]], agent: str, root: Path) -> 
 
 def _likeness(view: View, agent: str, root: Path) -> tuple[bool, bool, bool, int]:
     """Every agent's screen names the others, so the command that began the chat counts for more."""
-    name = r"[\s_-]*".join(map(re.escape, re.split("[-_ ]", agent.removesuffix("-agent"))))
+    name = r"[\s_-]*".join(map(re.escape, re.split("[-_ ]", short_slug(agent))))
     named = re.compile(rf"(?<![a-z0-9]){name}(?![a-z0-9])", re.IGNORECASE)
     shown = "\n".join(view.screen.last_lines(_SEARCHED_LINES))
     began = re.search(rf"initiate-(worker\s+)?{named.pattern}", shown, re.IGNORECASE)

@@ -8,6 +8,7 @@ from apm_tui.core.checks.content import scan_diff
 from apm_tui.core.checks.leftovers import secrets_committed
 from apm_tui.core.checks.source import changes_of
 from apm_tui.core.diff import Diff
+from apm_tui.core.recent import keep_recent
 from apm_tui.core.text import digest
 from apm_tui.core.work import Finding, Part
 from apm_tui.mediator.works import Works
@@ -43,9 +44,7 @@ class Scans:
         if found is None:
             found = tuple(scan())
         with self._lock:
-            self._found[key] = found
-            if len(self._found) > _REMEMBERED:
-                del self._found[next(iter(self._found))]
+            keep_recent(self._found, key, found, _REMEMBERED)
         return found
 
     def _read_blob(self, repository: str, blob: str) -> list[str]:

@@ -11,6 +11,7 @@ from apm_tui.core.text import clean, duration, plural
 from apm_tui.core.verdicts import failing
 from apm_tui.ui.kit import marks
 from apm_tui.ui.kit.paint import GAP, Row, Span, shortened, width_of, wrap
+from apm_tui.ui.views.overview import problems
 from apm_tui.ui.window import Bar, Bars
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def _tab(app: "Dashboard", name: str, named: bool, gap: str) -> tuple[Span, Span
 def _state(app: "Dashboard", width: int) -> list[Span]:
     board, snapshot = app.board, app.board.snapshot
     state: list[Span] = []
-    if faults := [problem for problem in (*board.problems, *app.keymap.problems) if problem.level != "info"]:
+    if faults := [problem for problem in problems(app) if problem.level != "info"]:
         glyph, role = marks.LEVEL["fail" if board.unreadable else "warn"]
         state.append((f" {glyph}{len(faults)}", role))
     if stage := board.current_stage():

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from apm_tui.core.errors import Failure
+from apm_tui.core.errors import WORK_ERRORS
 from apm_tui.core.secrets import redact
 from apm_tui.core.work import FailedTest, Gate, Run
 from apm_tui.system.gates.environment import environment_for
@@ -68,7 +68,7 @@ class RunningGate:
             try:
                 with self._checkout as directory:
                     run = self._run_in(directory)
-            except (OSError, ValueError, Failure) as error:
+            except WORK_ERRORS as error:
                 run = run._replace(status="error", summary=redact(f"It could not run: {error}"))
             output = "\n".join(self.lines)[-_KEPT_CHARACTERS:]
             run = self._keep(run._replace(seconds=time.time() - self.started, output=output))

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from apm_tui.core.errors import Failure
+from apm_tui.core.errors import WORK_ERRORS, Failure
 from apm_tui.core.work import Mark, Part, Subject, Work
 from apm_tui.mediator.works.diffs import Diffs
 from apm_tui.mediator.works.records import Records, references
@@ -22,9 +22,7 @@ if TYPE_CHECKING:
     from apm_tui.mediator.works.finder import Finder
     from apm_tui.mediator.works.leftovers import Leftovers
     from apm_tui.mediator.works.site import Site
-    from apm_tui.system.git.repository import Branch
-
-_READ_ERRORS = (Failure, OSError, ValueError)
+    from apm_tui.system.git.repository import Branch, Repo
 
 
 class Works:
@@ -50,7 +48,7 @@ class Works:
             self._watched.put(
                 subject.key, [(self._stores.named(part.mark.repository), part) for part in parts]
             )
-        except _READ_ERRORS as error:
+        except WORK_ERRORS as error:
             return Work(missing=str(error))
         return work._replace(parts=tuple(parts))
 
@@ -98,17 +96,17 @@ class Works:
             return any(
                 differs(sites[part.mark.repository], part, marks, self.diffs.content) for part in parts
             )
-        except _READ_ERRORS:
+        except WORK_ERRORS:
             return False
 
     def signs_of_work(self, prompts: Sequence[tuple[Subject, float]]) -> list[str]:
         """For each, words for commits or edits on its own branch after that time; empty if there are none."""
         sites: dict[str, Site] = {}
-        with suppress(*_READ_ERRORS):
+        with suppress(*WORK_ERRORS):
             sites = self._sites() if any(references(subject) for subject, _ in prompts) else {}
 
         def sign(subject: Subject, since: float) -> str:
-            with suppress(*_READ_ERRORS):
+            with suppress(*WORK_ERRORS):
                 if sites and references(subject):
                     parts = self._finder(subject).on_branches([*sites.values()])
                     return sign_since([(sites[part.mark.repository].repo, part) for part in parts], since)
@@ -178,7 +176,7 @@ class Works:
         sites, failure = {}, None
         for repo in self._stores.repositories():
             try:
-                sites[repo.name] = self._site(repo.name)
+                sites[repo.name] = self._site_of(repo)
             except Failure as error:
                 if repo.expected and not repo.inner:
                     raise
@@ -188,10 +186,13 @@ class Works:
         return sites
 
     def _site(self, repository: str) -> "Site":
-        branches = ahead(self._stores.repository(repository).branches)
+        return self._site_of(self._stores.repository(repository))
+
+    def _site_of(self, repo: "Repo") -> "Site":
+        branches = ahead(repo.branches)
         from apm_tui.mediator.works.site import Site
 
-        return Site(self._stores.named(repository), branches(), self._workspace.snapshot)
+        return Site(self._stores.of(repo), branches(), self._workspace.snapshot)
 
 
 def _in_place(site: "Site", part: Part) -> "tuple[Path, Branch] | None":

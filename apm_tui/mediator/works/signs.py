@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from apm_tui.core.recent import keep_recent
 from apm_tui.core.text import plural
 from apm_tui.core.work import Mark, Part
 from apm_tui.system.files import modified
@@ -64,10 +65,7 @@ class Watched:
     def put(self, key: str, parts: Iterable[tuple["Store", Part]]) -> None:
         files = [file for store, part in parts for file in _telling_files(store, part)]
         with self._lock:
-            self._files.pop(key, None)
-            self._files[key] = files
-            if len(self._files) > _WATCHED_WORKS:
-                del self._files[next(iter(self._files))]
+            keep_recent(self._files, key, files, _WATCHED_WORKS)
 
     def files(self) -> list[Path]:
         with self._lock:

@@ -34,11 +34,13 @@ class Stores:
         raise Failure(f"There is no git repository at {name}")
 
     def named(self, name: str) -> "Store":
+        return self.of(self.repository(name))
+
+    def of(self, repo: Repo) -> "Store":
         from tempfile import TemporaryDirectory
 
         from apm_tui.system.git.store import Store
 
-        repo = self.repository(name)
         try:
             with self._lock:
                 if not (self._folder and Path(self._folder.name).is_dir()):
@@ -50,7 +52,7 @@ class Stores:
             store.refresh()
             # Objects that came with a clone could pose as ours, so the journal has to vouch for them.
             lasting = self._lasting(repo)
-            if lasting not in store.lenders and lasting.is_dir() and self._kept.get(name):
+            if lasting not in store.lenders and lasting.is_dir() and self._kept.get(repo.name):
                 store.borrow(lasting)
         except OSError as error:
             raise Failure(

@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from apm_tui.core.recent import keep_recent
 from apm_tui.system.files import Stamp, stamp_of
 from apm_tui.system.git.repository import Repo
 from apm_tui.system.git.runner import NO_USER_CONFIG, fields, git, records
@@ -118,9 +119,7 @@ class Store:
             answer = self.run(*arguments, accept=accept)
             if len(answer) <= _LONGEST_KEPT_ANSWER:
                 with self._lock:
-                    self._answers[arguments] = answer
-                    if len(self._answers) > _KEPT_ANSWERS:
-                        del self._answers[next(iter(self._answers))]
+                    keep_recent(self._answers, arguments, answer, _KEPT_ANSWERS)
         return answer
 
     def ids(self, *arguments: str, accept: Collection[int] = (0,)) -> list[str]:

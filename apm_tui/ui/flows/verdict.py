@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from apm_tui.core import wording
@@ -14,6 +13,7 @@ from apm_tui.core.text import listed, natural
 from apm_tui.core.verdicts import PAST, Blocked, require_passing
 from apm_tui.core.work import content_of
 from apm_tui.mediator.proposal import Proposal
+from apm_tui.system.together import ahead
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows.handing import confirm_route, offer_through, tell_delivery
 from apm_tui.ui.kit import marks
@@ -74,15 +74,13 @@ async def _confirmed(
     """The bar opens on the evidence that is on screen, and the checks run again while the user reads it."""
     seen, known = app.view.work_on_screen(), app.live.evidence(message_id)
     shown = await app.wait_for(partial(propose, known=known), "Checking")
-    pool = ThreadPoolExecutor(1)
-    fresh = pool.submit(propose) if known else None
-    pool.shutdown(wait=False)
+    fresh = ahead(propose) if known else None
     choice = await confirm_route(
         app, f"{verb} {_topics(app, shown)}", shown.route, shown.target, _cautions(app, shown)
     )
     if not choice:
         return None
-    proposal = await app.wait_for(fresh.result, "Checking") if fresh else shown
+    proposal = await app.wait_for(fresh, "Checking") if fresh else shown
     _, decision, evidence = proposal.parts[-1]
     approving, latest = proposal.verdict == "approve", app.live.evidence(message_id)
     if approving and latest and not decision.override:

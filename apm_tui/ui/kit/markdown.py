@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 
+from apm_tui.core.recent import keep_recent
 from apm_tui.ui.kit.markdown_blocks import Block, split
 from apm_tui.ui.kit.page import Page
 from apm_tui.ui.kit.paint import Palette
@@ -129,13 +130,13 @@ class _Sheet:
 
     def __getitem__(self, place: int) -> list[Strip]:
         if place not in self._kept:
-            if len(self._kept) >= MOST_KEPT:
-                del self._kept[next(iter(self._kept))]
             block = self._blocks[place]
             indent = min(block.indent, self.width // 3)
             margin = self.palette.line((), indent)
             strips = [Strip.join([margin, strip]) for strip in self._render(block, self.width - indent)]
-            self._kept[place] = [self.palette.line((), self.width)] * block.spaced + strips
+            keep_recent(
+                self._kept, place, [self.palette.line((), self.width)] * block.spaced + strips, MOST_KEPT
+            )
             self.heights[place] = len(self._kept[place])
         return self._kept[place]
 
