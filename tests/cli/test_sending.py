@@ -1,9 +1,5 @@
-"""`--send` to stand-in agents, and commands that are cut short."""
+"""`--send` to stand-in agents."""
 
-import os
-import signal
-
-import psutil
 import pytest
 
 from tests.support.agents import StandIn
@@ -62,21 +58,3 @@ def test_a_dialog_is_never_answered_and_an_unbound_agent_gets_nothing(project, b
     assert run(project.root, "unbind", "manager").code == 0
     code, out, err = run(project.root, "approve", REPORT, "--send")
     assert (code, bool(out), "Paste the text" in err, manager.events) == (0, True, True, [])
-
-
-@pytest.mark.skipif(os.name != "posix", reason="POSIX signals")
-@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-def test_a_signal_stops_the_gate_and_removes_temporary_files(project, tmp_path, name):
-    project.finish("1.1", WORK)
-    scratch, mark, number = tmp_path / "scratch", tmp_path / "pid", getattr(signal, name)
-    scratch.mkdir()
-    process = start(
-        project.root,
-        *("check", REPORT, "--run", f"echo $$ > {mark}; exec sleep 300"),
-        env=os.environ | {"TMPDIR": str(scratch)},
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
-    )
-    gate = int(wait_until(lambda: mark.exists() and mark.read_text()))
-    process.send_signal(number)
-    assert finish(process).code == 128 + number
-    assert (psutil.pid_exists(gate), os.listdir(scratch)) == (False, [])

@@ -91,6 +91,7 @@ class Gates:
             if not self._running:
                 atexit.register(self.stop_all)
             self._running = [*(one for one in self._running if one.result is None), running]
+        running.begin()
         return running
 
     def stop_all(self) -> None:
@@ -101,7 +102,7 @@ class Gates:
         for one in running:
             one.cancel()
         for one in running:
-            one.wait()
+            one.stop()
 
     def is_plain_folder(self, work: Work) -> bool:
         """No git at all, so the workspace's files are the only work there is."""

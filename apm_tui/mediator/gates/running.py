@@ -19,6 +19,7 @@ from apm_tui.system.gates.runner import run_command
 from apm_tui.system.gates.tree import own_files
 
 _KEPT_CHARACTERS = 30_000
+_SIGNAL_SECONDS = 0.1
 
 
 class RunningGate:
@@ -44,8 +45,10 @@ class RunningGate:
         self._keep = keep
         self._output = Output()
         self._cancelled = threading.Event()
-        self._ended = threading.Event()
-        threading.Thread(target=self._work, name=f"gate {gate.name}", daemon=True).start()
+        self._taken = threading.Lock()
+        # Not an Event, whose inner lock stays held if a signal's exception lands in the wrong place.
+        self._unfinished = threading.Lock()
+        self._unfinished.acquire()
 
     @property
     def lines(self) -> list[str]:
@@ -55,14 +58,27 @@ class RunningGate:
     def version(self) -> int:
         return self._output.version + (self.result is not None)
 
+    def begin(self) -> None:
+        threading.Thread(target=self._work, name=f"gate {self.gate.name}", daemon=True).start()
+
     def cancel(self) -> None:
         self._cancelled.set()
 
+    def stop(self) -> None:
+        """Returns once its processes have gone, even if a signal kept it from beginning."""
+        self.cancel()
+        self._work()
+        self.wait()
+
     def wait(self) -> Run:
-        self._ended.wait()
-        return self.result or self._run
+        # A signal may reach any thread, and is handled only once the main one wakes.
+        while self.result is None:
+            self._unfinished.acquire(timeout=_SIGNAL_SECONDS)
+        return self.result
 
     def _work(self) -> None:
+        if not self._taken.acquire(blocking=False):
+            return
         run = self._run._replace(summary="It stopped for an unknown reason")
         try:
             try:
@@ -74,7 +90,7 @@ class RunningGate:
             run = self._keep(run._replace(seconds=time.time() - self.started, output=output))
         finally:
             self.result = run
-            self._ended.set()
+            self._unfinished.release()
 
     def _run_in(self, directory: Path) -> Run:
         from apm_tui.system.gates.junit import read_junit, xml_files

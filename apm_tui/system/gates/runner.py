@@ -28,6 +28,8 @@ def run_command(
     feed: Callable[[bytes], None],
 ) -> Ending:
     """The exit code, or why we stopped it. Raises OSError if no shell could be started."""
+    if cancelled.is_set():
+        return "cancelled"
     process = subprocess.Popen(
         command,
         shell=True,
