@@ -2,11 +2,9 @@
 
 from apm_tui.core.model import Snapshot
 
-_SUBAGENT = "subagent"  # the note of an agent that runs inside another's chat
 
-
-def agents_in_chats(snapshot: Snapshot, *, remote: bool) -> list[str]:
-    """A remote system's agents are reached through its forge, unless it words something for their chats."""
+def agents_in_chats(snapshot: Snapshot) -> list[str]:
+    """One that usually has none counts while its system words something for its chat."""
     routes = [command.route for command in snapshot.commands] + [
         message.route for message in snapshot.messages
     ]
@@ -16,5 +14,5 @@ def agents_in_chats(snapshot: Snapshot, *, remote: bool) -> list[str]:
     return [
         agent.slug
         for agent in snapshot.agents
-        if agent.slug in addressed or not (remote or agent.note == _SUBAGENT)
+        if agent.slug in addressed or agent.has_chat
     ]

@@ -122,6 +122,7 @@ class Message(NamedTuple):
 class Agent(NamedTuple):
     slug: str
     note: str = ""
+    has_chat: bool = True  # not a subagent, nor one that is reached through a forge
 
 
 class Document(NamedTuple):

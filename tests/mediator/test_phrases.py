@@ -17,9 +17,7 @@ def said(root, name, plan=""):
 
 
 def chats(root):
-    mediator = Mediator.open(root)
-    remote = mediator.workspace.adapter.poll_seconds is not None
-    return agents_in_chats(mediator.load().snapshot, remote=remote)
+    return agents_in_chats(Mediator.open(root).load().snapshot)
 
 
 def test_gem_team_asks_about_a_task_and_requests_approval_of_a_plan(tmp_path):

@@ -103,7 +103,7 @@ def _snapshot(entry: Entry, parsed: Parsed[Plan] | None) -> Snapshot:
         completed=bool(stages) and all(stage.complete for stage in stages),
         stages=stages,
         tasks=tasks,
-        agents=(*_EMPTY.agents, *(Agent(slug, "subagent") for slug in agents)),
+        agents=(*_EMPTY.agents, *(Agent(slug, "subagent", has_chat=False) for slug in agents)),
         messages=tuple(
             message._replace(path=entry.path, modified=parsed.modified, unreadable=parsed.outdated)
             for message in questions(entry.id, plan)

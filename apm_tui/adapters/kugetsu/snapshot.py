@@ -45,7 +45,7 @@ def snapshot_of(forge: Forge, view: View, attempts: Mapping[int, Sequence[Attemp
         completed=bool(tasks) and counts[DONE.id] == len(tasks),
         stages=tuple(Stage(one.id, one.name, one == DONE, one != QUEUE) for one in STATES if counts[one.id]),
         tasks=tasks,
-        agents=(Agent(MANAGER, "PM"), *map(Agent, agents)),
+        agents=(Agent(MANAGER, "PM", has_chat=False), *(Agent(slug, has_chat=False) for slug in agents)),
         messages=tuple(
             _decision(
                 forge,

@@ -22,8 +22,7 @@ _PRESENCE: dict[str, Span] = {
 
 def reachable(app: "Dashboard") -> list[str]:
     """Those with a chat, and any other that the user has bound to a pane."""
-    remote = app.mediator.workspace.adapter.poll_seconds is not None
-    return [*dict.fromkeys([*agents_in_chats(app.board.snapshot, remote=remote), *app.live.presence])]
+    return [*dict.fromkeys([*agents_in_chats(app.board.snapshot), *app.live.presence])]
 
 
 def pane_of(app: "Dashboard", slug: str) -> str:
