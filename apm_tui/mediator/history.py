@@ -22,10 +22,10 @@ class History:
         self._latest: dict[str, Version] = {}
         self._project: object = None
 
-    def observe(self, board: Board) -> list[Version]:
-        """Keep whatever is new on this Board, and return it."""
+    def observe(self, board: Board) -> None:
+        """Keep whatever is new on this Board."""
         if board.snapshot.read_only:
-            return []
+            return
         project = board.record.began, board.snapshot.plan, board.snapshot.archives
         if project != self._project:
             self._project, self._latest = project, self._versions.latest()
@@ -40,9 +40,9 @@ class History:
             for source, version in self._latest.items()
             if version.revision and version.kind != "log" and source not in present
         ]
-        added = self._versions.add(fresh) if fresh else []
+        if fresh:
+            self._versions.add(fresh)
         self._latest |= {version.source: version._replace(text="") for version in fresh}
-        return added
 
     def timeline(self, subject: Subject) -> Timeline:
         tasks = [task.id for task in subject.tasks]

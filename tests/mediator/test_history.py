@@ -20,12 +20,14 @@ def mediator(project):
 
 
 def look(mediator):
-    return mediator.history.observe(mediator.load())
+    mediator.history.observe(mediator.load())
 
 
 def test_every_version_is_kept_once_and_can_be_found(project, mediator):
     project.dispatch("1.1", "Count the pennies.")
-    assert [len(look(mediator)), len(look(mediator)), len(look(Mediator.open(project.root)))] == [1, 0, 0]
+    for instance in (mediator, mediator, Mediator.open(project.root)):
+        look(instance)
+        assert len(mediator.versions.about_tasks(["1.1"])) == 1
     run(project.root, "approve", PROMPT)
     project.work("1.1", WORK)
     project.log("1.1")

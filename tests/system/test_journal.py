@@ -72,8 +72,8 @@ def test_names_of_any_spelling_come_back(tmp_path):
 def test_a_batch_is_found_under_each_of_its_tasks(tmp_path):
     versions = Versions(Database(tmp_path / "journal.sqlite"))
     batch = Version("a/report", "r", 1, "report", ("1.1", "1.2"), "Both")
-    assert versions.add([batch]) == [batch]
-    assert versions.add([batch]) == []
+    versions.add([batch])
+    versions.add([batch])
     assert [versions.about_tasks([task]) for task in ("1.2", "1")] == [[batch], []]
 
 

@@ -14,9 +14,8 @@ class Versions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, versions: Sequence[Version]) -> list[Version]:
+    def add(self, versions: Sequence[Version]) -> None:
         """Store those that differ from their source's latest, which another instance may have added."""
-        added = []
         latest = """SELECT revision FROM versions WHERE project = :project AND source = :source
             ORDER BY id DESC LIMIT 1"""
         with self._database.writing() as (connection, project):
@@ -24,8 +23,6 @@ class Versions:
                 known = connection.run(latest, project=project, source=version.source).fetchone()
                 if known != (version.revision,):
                     connection.insert("versions", project, *version[:4], as_json(version.tasks), version.text)
-                    added.append(version)
-        return added
 
     def latest(self) -> dict[str, Version]:
         """Without their texts."""
