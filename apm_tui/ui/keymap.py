@@ -1,5 +1,6 @@
 """The action table with the user's own keys laid over it."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from apm_tui.core.errors import UsageError
@@ -10,11 +11,14 @@ _SHOWN = {"escape": "esc", "pagedown": "pgdn", "pageup": "pgup"}
 
 
 def _is_key(key: str) -> bool:
-    if len(key) == 1:
+    """The usual ones are known without Textual, which the first screen must not wait for."""
+    name = key.rpartition("+")[2]
+    named = {each for action in ACTIONS for each in action.keys if len(each) > 1}
+    if len(key) == 1 or name in named or re.fullmatch("[a-z]|f[1-9]|f1[0-2]", name):
         return True
     from textual.keys import Keys
 
-    return key.rpartition("+")[2] in {*Keys, *"abcdefghijklmnopqrstuvwxyz"}
+    return name in {*Keys}
 
 
 class Keymap:

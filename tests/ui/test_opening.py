@@ -91,3 +91,8 @@ def test_a_failure_before_textual_gives_the_terminal_back(held, project):
     (project.root.parent / "go").touch()
     assert_as_found(pane, project.root.parent)
     assert "Textual is broken" in pane.capture()
+
+
+def test_remapped_keys_do_not_hold_up_the_first_screen(held, user_settings):
+    user_settings('[keys]\napprove = "ctrl+y"\nbounce = ["f5", "ctrl+enter"]\n')
+    assert "ctrl+y approve" in held().wait_for("f5 bounce")
