@@ -1,6 +1,6 @@
 """Gathering what is known about a Subject, and running the checks that apply to it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -59,6 +59,12 @@ class Examiner:
         if _is_about_work(subject, work):
             findings += [*sources_unread(unread), *scanned]
         return evidence._replace(findings=presentable(findings, secret_paths))
+
+    def plain_folder_was_edited(self, shown: Sequence[Evidence]) -> bool:
+        """Without git there is no diff, so all that an edit can outdate is a gate's result."""
+        tested = (one for one in shown if any(state.current for state in one.gates))
+        plain = next((one for one in tested if self._gates.is_plain_folder(one.work)), None)
+        return plain is not None and tuple(self._gates.states(plain.work)) != plain.gates
 
     def _checks_for(self, subject: Subject, work: Work, seen: Seen) -> list[Check]:
         message, overlap = subject.message, partial(self._overlap, seen)

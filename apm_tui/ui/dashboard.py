@@ -114,6 +114,7 @@ class Dashboard:
 
     def enqueue(self, step: Input) -> None:
         self._inputs.put_nowait(step)
+        self.live.user_acted()
 
     async def next_input(self) -> Input:
         self.redraw()

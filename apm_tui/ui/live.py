@@ -2,8 +2,10 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from apm_tui.core.board import Board
 from apm_tui.core.errors import Failure, Refusal
@@ -22,8 +24,20 @@ _QUIET = 0.003  # seconds; agents write in bursts
 _SECOND_LOOK = 0.25  # how long an emptied or half-written file has to come back
 _LONGEST_BURST = 1.0
 _TICK = 4.0
-_GIT_SHARE = 0.0005  # of the time, spent looking for edits that no watched file shows
-_GIT_EVERY = (12.0, 120.0)
+
+
+class _Pace(NamedTuple):
+    """How often git is asked about edits that no watched file shows."""
+
+    share: float  # of the time
+    least: float
+    most: float = 120.0
+
+    def pause_after(self, seconds: float) -> float:
+        return min(self.most, max(self.least, seconds / self.share))
+
+
+_AT_REST, _IN_USE = _Pace(0.0005, 12.0), _Pace(0.02, 3.0)
 
 
 class Live:
@@ -37,7 +51,8 @@ class Live:
         self._seen: Seen = {}  # the work read in this round of examining
         self._wanted: str | None = None
         self._unrecorded = [app.board]  # shown, but not yet in the history
-        self._burst_began = self._git_due = self._poll_due = self._ages_due = 0.0
+        self._burst_began = self._poll_due = self._ages_due = 0.0
+        self._git_asked, self._git_took = time.monotonic(), 0.0
         self._ticking: asyncio.Task[None] | None = None
         self.presence: dict[str, Presence] = {}
         self.edited: list[Document] = []
@@ -107,6 +122,10 @@ class Live:
         self._outdated, self._seen = set(self._evidence), {}
         self._app.jobs.start("examine", self._examine)
 
+    def user_acted(self) -> None:
+        if self.started:
+            self._look_if_due(_IN_USE)
+
     def look_at_panes(self) -> None:
         def take(presence: "dict[str, Presence]") -> None:
             self.presence = presence
@@ -141,7 +160,7 @@ class Live:
         if await self._burst_goes_on():
             return
         self.examine_again()
-        await self._ask_git()
+        await self._ask_git(partial(self._mediator.ask_git, self._app.board))
         self._watch()
         await asyncio.to_thread(lambda: self._mediator.courier)
         self.look_at_panes()
@@ -155,12 +174,28 @@ class Live:
         self._burst_began = 0.0
         return False
 
-    async def _ask_git(self) -> None:
-        started = time.monotonic()
-        if await asyncio.to_thread(self._mediator.ask_git, self._app.board):
+    def _look_if_due(self, pace: _Pace) -> None:
+        is_due = time.monotonic() >= self._git_asked + pace.pause_after(self._git_took)
+        if is_due and not self._app.jobs.running("look"):
+            self._app.jobs.start("look", self._look)
+
+    async def _look(self) -> None:
+        await asyncio.sleep(PAINT_FIRST)
+        mediator, board, shown = self._mediator, self._app.board, [*self._evidence.values()]
+        located = [*self._app.view.own_work(), *((one.subject, one.work) for one in shown)]
+        await self._ask_git(
+            lambda: (
+                mediator.ask_git(board)
+                or mediator.works.were_edited(located)
+                or mediator.examiner.plain_folder_was_edited(shown)
+            )
+        )
+
+    async def _ask_git(self, has_news: Callable[[], bool]) -> None:
+        self._git_asked = started = time.monotonic()
+        if await asyncio.to_thread(has_news):
             self.reload()
-        pause = (time.monotonic() - started) / _GIT_SHARE
-        self._git_due = time.monotonic() + min(_GIT_EVERY[1], max(_GIT_EVERY[0], pause))
+        self._git_asked, self._git_took = time.monotonic(), time.monotonic() - started
 
     def _remember(self, boards: list[Board]) -> list[Document]:
         history = self._mediator.history
@@ -215,9 +250,7 @@ class Live:
             if (every := self._mediator.workspace.adapter.poll_seconds) and now >= self._poll_due:
                 self._poll_due = now + every
                 self.reload()
-            if now >= self._git_due:
-                self._git_due = now + _GIT_EVERY[1]
-                self._app.jobs.start("signs", self._ask_git)
+            self._look_if_due(_AT_REST)
             if now >= self._ages_due:
                 self._ages_due = now + 30
                 self._app.alerts.check_silence()

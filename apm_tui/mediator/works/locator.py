@@ -99,6 +99,15 @@ class Works:
         except WORK_ERRORS:
             return False
 
+    def were_edited(self, located: Sequence[tuple[Subject, Work]]) -> bool:
+        """Whether a checkout holds other files than when its work was located, or can no longer be read."""
+        in_place = [(subject, work) for subject, work in located if any(one.directory for one in work.parts)]
+        try:
+            sites = self._sites() if in_place else {}
+            return any(_trees(self._find(subject, sites)) != _trees(work) for subject, work in in_place)
+        except WORK_ERRORS:
+            return True
+
     def signs_of_work(self, prompts: Sequence[tuple[Subject, float]]) -> list[str]:
         """For each, words for commits or edits on its own branch after that time; empty if there are none."""
         sites: dict[str, Site] = {}
@@ -193,6 +202,10 @@ class Works:
         from apm_tui.mediator.works.site import Site
 
         return Site(self._stores.of(repo), branches(), self._workspace.snapshot)
+
+
+def _trees(work: Work) -> list[str]:
+    return [mark.tree for mark in work.marks]
 
 
 def _in_place(site: "Site", part: Part) -> "tuple[Path, Branch] | None":

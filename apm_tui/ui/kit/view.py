@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from apm_tui.core.model import Level
-from apm_tui.core.work import Work
+from apm_tui.core.work import Subject, Work
 from apm_tui.ui.kit.page import Page
 from apm_tui.ui.kit.paint import Row
 
@@ -115,6 +115,10 @@ class View(ABC):
     def work_on_screen(self) -> str | None:
         """The content of the work that the user is looking at, which an approval must still match."""
         return None
+
+    def own_work(self) -> Sequence[tuple[Subject, Work]]:
+        """What it has read for itself, so that it gets a new Board when that is edited."""
+        return ()
 
     def subject_id(self) -> str | None:
         """What d, t, a and b act on."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from apm_tui.core.errors import Failure, Refusal, UsageError
 from apm_tui.core.text import duration, plural
 from apm_tui.core.wording import task_name
-from apm_tui.core.work import Subject, content_of
+from apm_tui.core.work import Subject, Work, content_of
 from apm_tui.mediator.reading import Lens, Reading, read, steps
 from apm_tui.ui.jobs import PAINT_FIRST
 from apm_tui.ui.kit.paint import GAP, Row, Span, width_of
@@ -38,6 +38,9 @@ class Lenses(Browser):
 
     def work_on_screen(self) -> str:
         return self.content
+
+    def own_work(self) -> list[tuple[Subject, Work]]:
+        return [(self.subject, self.reading.work)]
 
     def subject_id(self) -> str | None:
         return None if self._gone else self._id
