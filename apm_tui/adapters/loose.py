@@ -1,13 +1,18 @@
 """YAML and JSON that a model wrote: any key may be missing, spelt otherwise, or hold another shape."""
 
 import re
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from apm_tui.core.model import TaskStatus
+from apm_tui.core.model import Problem, Task, TaskStatus
+from apm_tui.core.text import listed, shortened
 
 Table = Mapping[str, object]
 
+NO_STATUS = "no status"
+
+_LONGEST_WORD = 200
 _NOTHING = {"null", "Null", "NULL", "~"}
 _MEANINGS: dict[TaskStatus, str] = {
     "done": "done complete completed finished success succeeded passed",
@@ -20,10 +25,16 @@ _STATUSES = {name: status for status, names in _MEANINGS.items() for name in nam
 _DROPPED = {"archived", "cancelled", "canceled", "skipped", "removed", "superseded", "obsolete"}
 
 
+def folded(written: str) -> str:
+    """To compare, never to show: full-width letters, digits and marks become the usual ones."""
+    # Only its start, since a long run of accents takes quadratic time.
+    return unicodedata.normalize("NFKC", written[:_LONGEST_WORD]) + written[_LONGEST_WORD:]
+
+
 @lru_cache(maxsize=1024)
 def word(written: str) -> str:
     """`In Progress`, `inProgress` and `in-progress (half way)` are all `in_progress`."""
-    head = re.split(r"[(#,;:]| [-–—] ", written[:200], maxsplit=1)[0]
+    head = re.split(r"[(#,;:]| [-–—] ", folded(written[:_LONGEST_WORD]), maxsplit=1)[0]
     return "_".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", head).lower()))
 
 
@@ -35,6 +46,18 @@ def status_of(written: str) -> TaskStatus:
 def settled(written: str) -> bool:
     """Nothing more will be done about it: it is done, or was dropped."""
     return status_of(written) == "done" or word(written) in _DROPPED
+
+
+def unknown_statuses(path: str, tasks: Iterable[Task]) -> Iterator[Problem]:
+    """One Problem for each word, however many Tasks have it."""
+    having: dict[str, list[str]] = {}
+    for task in tasks:
+        if task.status == "unknown" and task.label != NO_STATUS and not settled(task.label):
+            having.setdefault(shortened(task.label, 60), []).append(task.id)
+    for label, names in having.items():
+        yield Problem(
+            path, None, f"The status `{label}` is unknown and does not count as done: {listed(names)}"
+        )
 
 
 def table(value: object) -> Table:

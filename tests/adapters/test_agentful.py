@@ -194,7 +194,7 @@ values = st.recursive(
 def test_json_of_any_shape_reads(tmp_path_factory, value):
     names = ("state", "completion", "decisions", "last_validation", "product_analysis")
     snapshot = read(tmp_path_factory.mktemp("any"), **dict.fromkeys(names, json.dumps(value)))
-    assert snapshot.problems == ()
+    assert all("is unknown" in problem.text for problem in snapshot.problems)
     assert {task.stage for task in snapshot.tasks} == {stage.id for stage in snapshot.stages}
     assert all(task.id for task in snapshot.tasks)
 

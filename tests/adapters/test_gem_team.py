@@ -84,7 +84,7 @@ def test_a_task_that_needs_approval_gives_its_reason_and_its_branch(tmp_path):
         (with_statuses("completed", "pending", "pending"), False, 0, "2 pending"),
         (with_statuses("completed", "completed", "archived"), True, 0, ""),
         (with_statuses("completed", "", ""), False, 0, ""),
-        (with_statuses("active", "not completed", "Needs Revision"), False, 1, ""),
+        (with_statuses("active", "not completed", "Needs Revision"), False, 1, "`not completed` is unknown"),
         ("status: completed\n", False, 0, "lists no Tasks"),
     ],
 )

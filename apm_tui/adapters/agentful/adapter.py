@@ -9,7 +9,7 @@ from apm_tui.adapters.agentful.facts import gate_facts, report_facts, state_fact
 from apm_tui.adapters.agentful.features import Names, features, with_state
 from apm_tui.adapters.agentful.spec import PRODUCT, Spec, read_spec
 from apm_tui.adapters.base import Adapter, Watch
-from apm_tui.adapters.loose import Table, table
+from apm_tui.adapters.loose import Table, table, unknown_statuses
 from apm_tui.adapters.markup import as_markdown
 from apm_tui.core.errors import Refusal, UsageError
 from apm_tui.core.model import (
@@ -66,7 +66,7 @@ class AgentfulAdapter(Adapter):
         present = {f".agentful/{entry.name}" for entry in self.files.listing(".agentful")}
         pages = (Document(path, title, "State") for path, title in _PAGES.items() if path in present)
         self.files.vet(present & _PAGES.keys() - {DECISIONS, _VALIDATION, _ANALYSIS})
-        problems = tuple(self.files.take_problems())
+        problems = (*self.files.take_problems(), *self._built[1].problems)
         snapshot = self._built[1]._replace(documents=(*spec.documents, *pages), problems=problems)
         if not decisions and DECISIONS in present:
             unknown = NextStep(f"{DECISIONS} does not read, so a question may be waiting unseen.")
@@ -152,6 +152,7 @@ def _snapshot(
         tuple(tasks.values()),
         (Agent(MANAGER, "orchestrator"),),
         tuple(messages),
+        problems=tuple(unknown_statuses(COMPLETION, found.tasks)),
         commands=tuple(Command(name, label, _say(name)) for name, label in _COMMANDS.items()),
         facts=(
             *state_facts(state, completion),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from apm_tui.adapters.loose import Table, first, records, table, text, texts, truth, word
+from apm_tui.adapters.loose import Table, first, folded, records, table, text, texts, truth, word
 from apm_tui.adapters.markup import blocks, bullets, labelled, section
 from apm_tui.core.text import digest, one_line
 from apm_tui.system.files import Unreadable
@@ -31,14 +31,16 @@ def parse_decisions(content: str) -> Decisions:
     fields = table(loaded) if isinstance(loaded, dict) else {"pending": loaded}
     listed = _entries(fields, "pending", "decisions")
     history = _entries(fields, "resolved", "resolved_history") + list(filter(_has_answer, listed))
-    answered = {_id(entry): entry for entry in history}
+    answered = {folded(_id(entry)): entry for entry in history}
     # An answer with no id of its own is the bare id, or repeats the question.
     unnumbered = {_asks(entry): entry for entry in history if not first(entry, "id", "decision_id")}
     asked: dict[str, Question] = {}
     for entry in listed:
-        earlier = answered.get(_id(entry)) or unnumbered.get(_id(entry)) or unnumbered.get(_asks(entry))
+        earlier = (
+            answered.get(folded(_id(entry))) or unnumbered.get(_id(entry)) or unnumbered.get(_asks(entry))
+        )
         if not earlier or _reuses_id(entry, earlier):
-            asked.setdefault(_id(entry), _question(entry))
+            asked.setdefault(folded(_id(entry)), _question(entry))
     answers = labelled(
         *((_asks(entry), first(entry, *_ANSWER, "decision") or "answered") for entry in answered.values())
     )

@@ -1,10 +1,23 @@
 """Features as Tasks and domains as Stages, from completion.json or else from the spec."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from apm_tui.adapters.agentful.spec import Part, Spec, slug, ticks
-from apm_tui.adapters.loose import Table, first, records, settled, status_of, table, text, texts, truth
+from apm_tui.adapters.agentful.spec import Part, Spec, name_key, slug, ticks
+from apm_tui.adapters.loose import (
+    NO_STATUS,
+    Table,
+    first,
+    folded,
+    records,
+    settled,
+    status_of,
+    table,
+    text,
+    texts,
+    truth,
+)
 from apm_tui.adapters.markup import blocks, bullets, labelled, section
 from apm_tui.core.model import Stage, Task, TaskStatus, WorkRef
 from apm_tui.core.text import one_line
@@ -25,15 +38,15 @@ class Names:
     def __init__(self, tasks: Iterable[Task]) -> None:
         self._ids: dict[str, list[str]] = {}
         for task in tasks:
-            for name in {slug(task.id), slug(task.id.rpartition("/")[2]), slug(task.title), slug(task.stage)}:
+            for name in set(map(name_key, (task.id, task.id.rpartition("/")[2], task.title, task.stage))):
                 self._ids.setdefault(name, []).append(task.id)
 
     def find(self, names: Iterable[str]) -> tuple[str, ...]:
         found: list[str] = []
         for name in names:
-            parts = name.split("/", 3)
+            parts = folded(name).split("/", 3)
             guesses = (name, "/".join(parts[:2]), parts[-1], parts[0])
-            found += next((self._ids[key] for key in map(slug, guesses) if key in self._ids), [])
+            found += next((self._ids[key] for key in map(name_key, guesses) if key in self._ids), [])
         return tuple(dict.fromkeys(found))
 
 
@@ -82,23 +95,26 @@ def _work(tree: Table) -> WorkRef:
 
 
 def _tracked(completion: Table, spec: Spec) -> Iterator[tuple[Stage, list[Task]]]:
-    described = {slug(part.id): part for part in (*spec.features, *spec.domains)}
-    described |= {slug(f"{one.id}/{part.id}"): part for one in spec.domains for part in one.features}
+    described = {name_key(part.id): part for part in (*spec.features, *spec.domains)}
+    described |= {name_key(f"{one.id}/{part.id}"): part for one in spec.domains for part in one.features}
 
     def task(stage: str, prefix: str, entry: Table) -> Task:
         name = prefix + _id(entry)
-        return _feature(name, stage, entry, described.get(slug(name), _NO_PART))
+        return _feature(name, stage, entry, described.get(name_key(name), _NO_PART))
 
     nested: set[str] = set()
     for domain in filter(_id, records(completion.get("domains"), "status")):
         name = _id(domain)
-        part = described.get(slug(name), _NO_PART)
+        part = described.get(name_key(name), _NO_PART)
         entries = list(filter(_id, records(domain.get("features"), "status")))
         tasks = [task(name, f"{name}/", entry) for entry in entries] or [task(name, "", domain)]
-        nested.update(one.id for one in tasks)
+        nested.update(folded(one.id) for one in tasks)
         yield Stage(name, _name(domain, part), summary=blocks(_about(domain, part), part.body)), tasks
     flat = (entry for entry in records(completion.get("features"), "status") if _id(entry))
-    yield Stage(_FLAT, "Features"), [task(_FLAT, "", entry) for entry in flat if _id(entry) not in nested]
+    yield (
+        Stage(_FLAT, "Features"),
+        [task(_FLAT, "", entry) for entry in flat if folded(_id(entry)) not in nested],
+    )
 
 
 def _id(entry: Table) -> str:
@@ -111,7 +127,7 @@ def _name(entry: Table, part: Part) -> str:
 
 
 def _figure(entry: Table) -> str:
-    return first(entry, "score", "progress", "completion").removesuffix("%")
+    return folded(first(entry, "score", "progress", "completion")).removesuffix("%").rstrip()
 
 
 def _about(entry: Table, part: Part) -> str:
@@ -126,8 +142,9 @@ def _about(entry: Table, part: Part) -> str:
 def _feature(name: str, stage: str, entry: Table, part: Part) -> Task:
     label = one_line(first(entry, "status"))
     status = status_of(label)
-    if not label and (figure := _figure(entry)).isdigit():
-        label, status = f"{figure}%", "done" if figure == "100" else "ready" if figure == "0" else "active"
+    if not label and re.fullmatch(r"\d+(\.\d+)?", figure := _figure(entry)):
+        percent = float(figure)
+        label, status = f"{figure}%", "done" if percent == 100 else "active" if percent else "ready"
     accepted = entry.get("acceptance")
     criteria = (
         [_box(truth(met) is True, wanted) for wanted, met in accepted.items()]
@@ -141,7 +158,7 @@ def _feature(name: str, stage: str, entry: Table, part: Part) -> Task:
         section("Acceptance criteria", bullets(criteria)),
         section("In the spec", part.body),
     )
-    return Task(name, stage, _name(entry, part), None, (), status, label or "no status", brief, _work(entry))
+    return Task(name, stage, _name(entry, part), None, (), status, label or NO_STATUS, brief, _work(entry))
 
 
 def _subtask(entry: Table) -> str:

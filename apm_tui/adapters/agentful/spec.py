@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from apm_tui.adapters.loose import folded
 from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import Document
 from apm_tui.core.text import one_line
@@ -40,9 +41,14 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", name.lower()))
 
 
+def name_key(name: str) -> str:
+    """The same for each way in which the files spell one name."""
+    return slug(folded(name))
+
+
 def ticks(body: str) -> tuple[int, int]:
     """Checkboxes ticked, and in all."""
-    prose = "\n".join(prose_lines(body)).replace("\xa0", " ")
+    prose = "\n".join(map(folded, prose_lines(body)))
     boxes = re.findall(r"^[ \t]*+(?:[-*+]|\d{1,9}[.)])[ \t]+\[([ xX])\]", prose, re.M)
     return len(boxes) - boxes.count(" "), len(boxes)
 
@@ -69,8 +75,8 @@ def read_spec(files: Files) -> Spec:
         if len(parts) > 1 or parts[0].body:
             domains.append(parts[0]._replace(features=tuple(parts[1:])))
     if domains:
-        order = {part.id: place for place, part in enumerate((*spec.domains, *spec.features))}
-        domains.sort(key=lambda domain: order.get(slug(domain.id), len(order)))
+        order = {name_key(part.id): place for place, part in enumerate((*spec.domains, *spec.features))}
+        domains.sort(key=lambda domain: order.get(name_key(domain.id), len(order)))
         spec = Spec(spec.title, (), tuple(domains))
     return spec._replace(documents=tuple(documents))
 
@@ -85,7 +91,8 @@ def parse_index(text: str) -> Spec:
     title = _GENERIC.sub("", one_line(heading)).strip()
     features: list[Part] = []
     domains: list[Part] = []
-    for name, body in _sections(text, 2):
+    for written, body in _sections(text, 2):
+        name = folded(written)
         if re.search(r"\bfeatures\b", name, re.I) and not re.search("future|out of scope", name, re.I):
             features += _parts(body, 3)
         elif re.search(r"\bdomains\b", name, re.I):

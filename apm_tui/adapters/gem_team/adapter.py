@@ -10,7 +10,7 @@ from apm_tui.adapters.gem_team.detect import PLAN_FOLDERS, PLAN_NAMES
 from apm_tui.adapters.gem_team.glance import glance_of
 from apm_tui.adapters.gem_team.plan import Plan, parse_plan
 from apm_tui.adapters.gem_team.questions import questions, resume, worded
-from apm_tui.adapters.loose import first
+from apm_tui.adapters.loose import first, unknown_statuses
 from apm_tui.adapters.markup import as_markdown
 from apm_tui.core.errors import UsageError
 from apm_tui.core.model import (
@@ -108,7 +108,7 @@ def _snapshot(entry: Entry, parsed: Parsed[Plan] | None) -> Snapshot:
             message._replace(path=entry.path, modified=parsed.modified, unreadable=parsed.outdated)
             for message in questions(entry.id, plan)
         ),
-        problems=_problems(entry, plan),
+        problems=(*_problems(entry, plan), *unknown_statuses(entry.path, tasks)),
         commands=(Command("continue", f"Continue the plan {entry.id}", route),),
         facts=tuple(progress.facts(plan)),
         next_step=NextStep(f"This plan is finished. {_NEW_WORK}")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from apm_tui.adapters.gem_team.detect import PLAN_FOLDERS, PLAN_NAMES
 from apm_tui.adapters.gem_team.glance import Glance, glance
+from apm_tui.adapters.loose import folded
 from apm_tui.core.model import Choice, Document
 from apm_tui.system.files import Files
 
@@ -74,5 +75,5 @@ def documents(files: Files, plan: Entry | None) -> tuple[Document, ...]:
 
 def _date(text: str) -> str:
     """As digits that sort, with the time of day where there is one."""
-    match = re.search(r"(20\d\d)[-_./]?([01]\d)[-_./]?([0-3]\d)(?:[T ](\d\d):(\d\d))?", text)
+    match = re.search(r"(20\d\d)[-_./]?([01]\d)[-_./]?([0-3]\d)(?:[T ](\d\d):(\d\d))?", folded(text))
     return "".join(match.groups("")) if match else ""

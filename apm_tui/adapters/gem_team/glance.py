@@ -47,10 +47,15 @@ def glance(text: str) -> Glance:
     fields = {key.lower(): value for key, value in zip(parts[::2], parts[1::2], strict=True)}
     tasks = fields.get("tasks", "").replace("\t", "  ")
     dash = _DASH.search(tasks)
-    if not dash or "- {" in tasks or not _only_comments(tasks[: dash.start()]):
+    if not dash or "- {" in tasks or not _only_comments(tasks[: dash.start()]) or _has_wide_letters(text):
         return glance_of(parse_plan(text))
     statuses = tuple(_status(dash[0] + item) for item in tasks.split(dash[0])[1:])
     return Glance(_bare(fields.get("created_at", "")), _bare(fields.get("status", "")), statuses)
+
+
+def _has_wide_letters(text: str) -> bool:
+    """They may spell a key, which the patterns above would miss."""
+    return not text.isascii() and bool(re.search("[\uff21-\uff5a]", text))
 
 
 def _only_comments(text: str) -> bool:

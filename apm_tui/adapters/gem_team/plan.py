@@ -5,7 +5,7 @@ from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from apm_tui.adapters.loose import Table, first, records, table, texts, word
+from apm_tui.adapters.loose import Table, first, folded, records, table, texts, word
 from apm_tui.core.text import listed, one_line
 from apm_tui.system.files import Unreadable
 
@@ -96,7 +96,7 @@ def _steps(entries: list[Table]) -> tuple[tuple[Step, ...], list[str]]:
         faults.append(f"Tasks depend on each other in a cycle: {listed(error.args[1][1:], 8)}")
     waves: dict[str, int] = {}
     for name in order:
-        written = re.search("[0-9]{1,9}", first(by_id[name], "wave"))
+        written = re.search("[0-9]{1,9}", folded(first(by_id[name], "wave")))
         waves[name] = (
             int(written[0]) if written else 1 + max((waves.get(dep, 0) for dep in deps[name]), default=0)
         )

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from apm_tui.adapters.gem_team.pages import brief, retries
 from apm_tui.adapters.gem_team.plan import Plan, Step
-from apm_tui.adapters.loose import first, settled, status_of, table, texts, word
+from apm_tui.adapters.loose import NO_STATUS, first, settled, status_of, table, texts, word
 from apm_tui.core.model import Fact, Stage, Task, WorkRef
 from apm_tui.core.text import listed, one_line, plural
 
@@ -27,7 +27,7 @@ def tasks(plan: Plan) -> Iterator[Task]:
         if status == "ready" and (behind or any(dep in left for dep in step.deps)):
             status = "waiting"
         agent = one_line(first(step.fields, "agent")) or None
-        label = step.status or "no status"
+        label = step.status or NO_STATUS
         yield Task(
             step.id,
             str(step.wave),
