@@ -1,6 +1,7 @@
 """Scripted agents, who learn of the user's verdicts from the journal alone."""
 
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from apm_tui.adapters.registry import open_adapter
@@ -74,11 +75,9 @@ class ScriptedAgents:
             journal = stamp(str(self._workspace.journal.path))
             if journal != seen:
                 seen = journal
-                try:
+                with suppress(OSError):  # the project's folder is gone, and may come back
                     while not self._stopped.wait(PAUSE_SECONDS) and self.step():
                         pass
-                except OSError:
-                    return  # the project's folder is gone, which the dashboard shows
 
 
 def _answer(team: Team, decision: Decision, message: Message) -> None:

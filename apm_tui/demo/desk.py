@@ -1,6 +1,7 @@
 """The scripted agents' hands: files and git in a project of our own making."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from apm_tui.core.errors import Failure
@@ -58,6 +59,15 @@ class Desk:
             Git(self.root / under).execute(["git", *options, *arguments], env=_NO_USER_CONFIG | author)
         except GitError as error:
             raise Failure(f"git {arguments[0]} failed in the demo: {error}") from error
+
+    def merge(self, agent: str, branch: str, subject: str) -> None:
+        """One that fails is taken back, so that it can be tried again."""
+        try:
+            self.git(agent, "merge", "--quiet", "--no-ff", "--message", subject, branch)
+        except Failure:
+            with suppress(Failure):  # it may never have begun
+                self.git(agent, "merge", "--abort")
+            raise
 
     def commit(self, agent: str, change: Change, under: str = "") -> None:
         for edit in change.edits:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from apm_tui.adapters.markup import bullets
 from apm_tui.demo.story import Change, Part, Progress, Story, quoted
 
+_SUCCESS = {"status": "Success", "important_findings": "false", "compatibility_issues": "false"}
+
 
 def plan(story: Story) -> str:
     workers = [(_name(slug), domain) for slug, domain in story.workers.items()]
@@ -100,9 +102,6 @@ def log(task: Part, changes: Sequence[Change], notes: Sequence[str]) -> str:
 def report(task: Part, changes: Sequence[Change]) -> str:
     opening = f"Task {task.id} is done." if len(changes) == 1 else f"Task {task.id}, attempt {len(changes)}."
     return _document(_front(task, log_path=task.log, **_SUCCESS), [f"{opening} {changes[-1].summary}"])
-
-
-_SUCCESS = {"status": "Success", "important_findings": "false", "compatibility_issues": "false"}
 
 
 def _row(task: Part, progress: Progress) -> tuple[str, ...]:

@@ -112,22 +112,20 @@ class Script:
         )
         for stage, words in progress.wishes:
             task = f"{stage}.{len(story.tasks_of(stage)) + 1}"
-            tasks[task] = Part(task, **data["wish"], work=self.notice(task, words))
+            tasks[task] = Part(task, **data["wish"], work=self._notice(task, words))
         return story
 
-    def notice(self, task: str, words: str) -> Change:
+    def _notice(self, task: str, words: str) -> Change:
+        """The answer to words that the script has nothing prepared for."""
         pinned = Edit(f"noticeboard/task-{task}.md", f"## From the user\n\n{quoted(words)}\n\n")
         return Change(**self._data["notice"], edits=(pinned,))
 
     def changes(self, task: Part, progress: Progress) -> list[Change]:
         """A Task's commits so far: the work, then one for each bounce of its report."""
-        return [
-            task.work,
-            *(
-                task.rework if task.rework and not attempt else self.notice(task.id, words)
-                for attempt, words in enumerate(progress.report_notes.get(task.id, []))
-            ),
-        ]
+        reworks = [self._notice(task.id, words) for words in progress.report_notes.get(task.id, [])]
+        if reworks and task.rework:
+            reworks[0] = task.rework
+        return [task.work, *reworks]
 
 
 def quoted(words: str) -> str:

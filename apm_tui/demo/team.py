@@ -1,7 +1,9 @@
 """The moves of an APM Manager and its Workers."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
+from apm_tui.core.errors import Failure
 from apm_tui.core.model import MANAGER
 from apm_tui.demo import papers
 from apm_tui.demo.desk import Desk
@@ -34,7 +36,7 @@ class Team:
     def accept(self, task: Part) -> None:
         """The Manager merges, closes the Stage if that was its last Task, and hands out what is ready."""
         progress = self.progress
-        self.desk.git(MANAGER, "merge", "--quiet", "--no-ff", "-m", f"Merge Task {task.id}", task.branch)
+        self.desk.merge(MANAGER, task.branch, f"Merge Task {task.id}")
         if task.faulty and task.rework and task.id not in progress.report_notes:
             # Left on main, the fault would fail the tests of every honest Task after it.
             self.desk.commit(MANAGER, task.rework)
@@ -47,8 +49,10 @@ class Team:
         if len(progress.closed) == len(self.story.stages):
             progress.completed_at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         self.dispatch()
-        self.desk.git(MANAGER, "worktree", "remove", "--force", task.worktree)
-        self.desk.git(MANAGER, "branch", "--quiet", "-D", task.branch)
+        # The next prompts are out, so a worktree that is in use stays and the story goes on.
+        with suppress(Failure):
+            self.desk.git(MANAGER, "worktree", "remove", "--force", task.worktree)
+            self.desk.git(MANAGER, "branch", "--quiet", "-D", task.branch)
 
     def reopen(self, stage: str, words: str) -> None:
         """Done stays Done, so a bounced closure becomes one more Task."""

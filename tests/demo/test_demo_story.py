@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -154,9 +155,21 @@ def test_a_merge_that_the_user_got_in_the_way_of_is_noted_and_can_be_retried(use
     assert user.messages() == ["counter-agent/task", "till-agent/task"]
 
 
-def test_started_agents_answer_by_themselves(user, monkeypatch):
+def test_started_agents_answer_by_themselves_even_after_their_folder_was_away(user, monkeypatch):
     monkeypatch.setattr(agents, "PAUSE_SECONDS", 0.01)
+    step, looked = user.agents.step, threading.Event()
+
+    def noticed_step():
+        try:
+            return step()
+        finally:
+            looked.set()
+
+    monkeypatch.setattr(user.agents, "step", noticed_step)
+    away = user.root.rename(user.root.with_name("away"))
     user.agents.start()
+    assert looked.wait(60)
+    away.rename(user.root)
     user.run("approve", "kitchen-agent/report")
     deadline = time.monotonic() + 60
     while not user.text(".apm/bus/till-agent/task.md"):
@@ -190,3 +203,23 @@ def test_the_users_git_setup_changes_nothing(tmp_path, private_home, monkeypatch
     user.decide("approve", "kitchen-agent/report")
     assert "tests/test_menu.py" in user.git("ls-tree", "-r", "--name-only", "main")
     assert not (tmp_path / "their-repository").exists()
+
+
+def test_a_conflict_with_the_users_commit_leaves_no_merge_half_done(user):
+    (user.root / "tearoom/menu.py").write_text("mine = True\n")
+    user.git("add", "tearoom/menu.py")
+    user.git("commit", "--message", "My own menu")
+    user.decide("approve", "kitchen-agent/report")
+    assert "stuck on kitchen-agent/report" in user.text(".apm/tracker.md")
+    assert user.git("status", "--porcelain", "--untracked-files=no") == ""
+    user.git("revert", "--no-edit", "HEAD")
+    user.run("requeue", "kitchen-agent/report")
+    user.decide("approve", "kitchen-agent/report")
+    assert user.messages() == ["counter-agent/task", "till-agent/task"]
+
+
+def test_a_worktree_that_cannot_be_removed_does_not_stop_the_story(user):
+    user.git("worktree", "lock", ".apm/worktrees/feat-1-1-write-the-menu")
+    user.decide("approve", "kitchen-agent/report")
+    user.decide("approve", "counter-agent/task")
+    assert user.messages() == ["counter-agent/report", "till-agent/task"]
