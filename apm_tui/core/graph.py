@@ -8,9 +8,14 @@ Deps = Mapping[str, Sequence[str]]
 def cycles(deps: Deps) -> list[list[str]]:
     """One loop for each knot of ids that need each other: each id needs the next, the last the first."""
     places = {node: place for place, node in enumerate(deps)}
-    knots = [knot for knot in components(deps) if len(knot) > 1 or knot[0] in deps[knot[0]]]
+    knots = [knot for knot in components(deps) if is_knot(knot, deps)]
     loops = [_loop(min(knot, key=places.__getitem__), set(knot), deps) for knot in knots]
     return sorted(loops, key=lambda loop: places[loop[0]])
+
+
+def is_knot(component: Sequence[str], deps: Deps) -> bool:
+    """Whether its ids need each other, or its only id needs itself."""
+    return len(component) > 1 or component[0] in deps[component[0]]
 
 
 def components(deps: Deps) -> list[list[str]]:

@@ -20,19 +20,24 @@ class Link(NamedTuple):
     sources: dict[int, int]
     targets: dict[int, int]
 
+    def flipped(self) -> "Link":
+        return Link(self.targets, self.sources)
+
 
 class Layering(NamedTuple):
-    cards: int  # how many; a higher node is a tag
-    nodes: int  # how many; a higher slot is a wire passing through a layer
+    """A layer holds slots, numbered in this order: the cards, the tags, and the wires that pass through."""
+
+    card_count: int
+    node_count: int  # cards and tags
     layers: list[list[int]]
     gaps: list[list[Link]]  # after each layer but the last
     loose: list[int]  # nodes without an edge
     edges: list[Edge]
-    cross_agent: int
+    cross_agent: int  # the edges between two agents' Tasks
 
     @property
     def order(self) -> list[int]:
-        return [slot for slots in self.layers for slot in slots if slot < self.nodes] + self.loose
+        return [slot for slots in self.layers for slot in slots if slot < self.node_count] + self.loose
 
 
 def union(masks: Iterable[int]) -> int:
@@ -70,6 +75,7 @@ def layer(agents: Sequence[str | None], edges: list[Edge], cards: int) -> Layeri
 
 
 def _depths(edges: list[Edge], cards: int) -> dict[int, int]:
+    """Each card one layer past all that it needs. They count from 1, to leave a layer for the first tags."""
     depths: dict[int, int] = {}
     for source, target in edges:
         depths[target] = max(depths.get(target, 1), depths.setdefault(source, 1) + 1 if source < cards else 1)
@@ -112,7 +118,7 @@ def _alike(others: dict[int, set[int]], agents: Sequence[str | None]) -> Iterato
 def _untangle(layers: list[list[int]], gaps: list[list[Link]]) -> None:
     """Sweep to and fro, moving each slot towards the middle of those that it is linked to."""
     onward = [(depth + 1, depth, gap) for depth, gap in enumerate(gaps)]
-    back = [(depth, depth + 1, [Link(*link[::-1]) for link in gap]) for depth, gap in enumerate(gaps)][::-1]
+    back = [(depth, depth + 1, [link.flipped() for link in gap]) for depth, gap in enumerate(gaps)][::-1]
     for moving, fixed, links in [*onward, *back, *onward, *back, *onward]:
         places = {slot: place for place, slot in enumerate(layers[fixed])}
         pulls: dict[int, list[float]] = defaultdict(list)

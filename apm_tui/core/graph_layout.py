@@ -43,24 +43,26 @@ class Layout(NamedTuple):
 
 class _Spacing(NamedTuple):
     inset: int  # of a box's first port
-    port: int
+    port: int  # between ports
     box: int  # between boxes
     wire: int  # between a passing wire and its neighbour
-    track: int
+    track: int  # between the trunks of a gap
     tail: int  # between the last track and the next layer
 
 
-_COLUMNS = _Spacing(inset=0, port=1, box=1, wire=0, track=2, tail=2)
-_ROWS = _Spacing(inset=1, port=3, box=2, wire=1, track=1, tail=1)
+_RIGHTWARD = _Spacing(inset=0, port=1, box=1, wire=0, track=2, tail=2)
+_DOWNWARD = _Spacing(inset=1, port=3, box=2, wire=1, track=1, tail=1)
 
 _Ports = dict[int, int]  # a place across the flow, and the edges that pass there
 
 
-def lay_out(layering: Layering, sizes: Sequence[tuple[int, int]], room: int, *, rows: bool) -> Layout:
+def lay_out(layering: Layering, sizes: Sequence[tuple[int, int]], room: int, *, downward: bool) -> Layout:
     """`sizes` are each node's least width and height. Loose nodes fill lines of `room` cells below."""
-    flow = _Flow(layering, [size[::-1] if rows else size for size in sizes], _ROWS if rows else _COLUMNS)
+    flow = _Flow(
+        layering, [size[::-1] if downward else size for size in sizes], _DOWNWARD if downward else _RIGHTWARD
+    )
     boxes, runs = flow.draw()
-    if rows:
+    if downward:
         boxes = {node: Box(box.y, box.x, box.height, box.width) for node, box in boxes.items()}
         runs = [Run(run.y, run.x, run.to_y, run.to_x, run.edges) for run in runs]
     height = _extent(boxes, runs)[1]
@@ -89,16 +91,16 @@ class _Flow:
         self._breadths = {slot: sizes[slot][1] if slot < len(sizes) else 1 for slot in self._ranks}
         self._tops: dict[int, int] = {}
         self._outs = [self._offsets(links) for links in layering.gaps]
-        self._ins = [self._offsets([Link(*link[::-1]) for link in links]) for links in layering.gaps]
+        self._ins = [self._offsets([link.flipped() for link in links]) for links in layering.gaps]
 
     def draw(self) -> tuple[dict[int, Box], list[Run]]:
         layers, boxes, runs = self._layering.layers, {}, list[Run]()
         for depth in range(len(layers)):
-            self._stack(depth, self._wishes(depth))
+            self._stack(depth, self._straight_tops(depth))
         x = 0
         for depth, slots in enumerate(layers):
             # The first layer has no place of its own, so it takes one from what needs it.
-            self._stack(depth, self._wishes(depth) if depth else self._lines_up(0, backwards=True))
+            self._stack(depth, self._straight_tops(depth) if depth else self._lines_up(0, backwards=True))
             if depth:
                 x = self._route(depth - 1, x, runs)
             length = max(self._sizes[slot][0] for slot in slots if slot < len(self._sizes))
@@ -109,7 +111,7 @@ class _Flow:
                 if slot >= len(self._sizes):
                     runs.append(Run(x, top, x + length - 1, top, fed[slot]))
                 else:
-                    own = length if slot < self._layering.cards else self._sizes[slot][0]
+                    own = length if slot < self._layering.card_count else self._sizes[slot][0]
                     boxes[slot] = Box(x + length - own, top, own, self._breadths[slot])
             x += length
         return Layout(boxes, runs, 0, 0).lowered(-min(self._tops.values(), default=0))[:2]
@@ -127,7 +129,7 @@ class _Flow:
                 used[slot] += 1
         return offsets
 
-    def _wishes(self, depth: int) -> dict[int, int]:
+    def _straight_tops(self, depth: int) -> dict[int, int]:
         return self._lines_up(depth - 1, backwards=False) if depth else {}
 
     def _lines_up(self, gap: int, *, backwards: bool) -> dict[int, int]:
@@ -140,7 +142,7 @@ class _Flow:
                 tops[slot] = min(tops.get(slot, port), port - offset)
         return tops
 
-    def _stack(self, depth: int, wishes: dict[int, int]) -> None:
+    def _stack(self, depth: int, wanted: dict[int, int]) -> None:
         end, after_box = None, False
         for slot in self._layering.layers[depth]:
             is_box = slot < len(self._sizes)
@@ -149,7 +151,7 @@ class _Flow:
                 if end is None
                 else end + (self._spacing.box if is_box and after_box else self._spacing.wire)
             )
-            self._tops[slot] = max(free, wishes.get(slot, 0))
+            self._tops[slot] = max(free, wanted.get(slot, 0))
             end, after_box = self._tops[slot] + self._breadths[slot], is_box
 
     def _ports(self, gap: int) -> list[tuple[_Ports, _Ports]]:

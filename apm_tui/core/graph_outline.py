@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from apm_tui.core.graph import components
+from apm_tui.core.graph import components, is_knot
 from apm_tui.core.graph_layers import Layering, layer
 from apm_tui.core.model import Task
 
 MOST_TASKS = 24  # in a section
+_SEVERAL_AGENTS = "\0"  # unlike any agent's name
 
 Shape = tuple[tuple[str, str, str, str | None, tuple[str, ...]], ...]
 
@@ -50,11 +51,9 @@ class Outline:
         self._tasks = tasks
         self._places = {name: place for place, name in enumerate(tasks)}
         self._drawables: dict[int, Drawable] = {}
-        knots = [sorted(knot, key=self._places.__getitem__) for knot in components(self.deps)]
-        self.order = [name for knot in knots for name in knot]
-        self.knots = {
-            name: knot for knot in knots if len(knot) > 1 or knot[0] in self.deps[knot[0]] for name in knot
-        }
+        groups = [sorted(group, key=self._places.__getitem__) for group in components(self.deps)]
+        self.order = [name for group in groups for name in group]
+        self.knots = {name: group for group in groups if is_knot(group, self.deps) for name in group}
         self.dependents: dict[str, list[str]] = defaultdict(list)
         for name, needs in self.deps.items():
             for need in dict.fromkeys(needs):
@@ -111,7 +110,7 @@ class Outline:
     def _agent(self, node: Node) -> str | None:
         """None where there is none; a tag for several agents' Tasks is of no one agent."""
         agents = {self._tasks[name].agent for name in node.ids} if node.kind != "unknown" else {None}
-        return agents.pop() if len(agents) == 1 else "\0"
+        return agents.pop() if len(agents) == 1 else _SEVERAL_AGENTS
 
 
 def _parts(stage: str, names: list[str]) -> Iterator[Section]:

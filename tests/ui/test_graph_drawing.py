@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from apm_tui.ui.kit.page import FAR
 from apm_tui.ui.kit.paint import Palette
+from apm_tui.ui.views.graph.cards import heading
 from apm_tui.ui.views.graph.page import GraphPage
 from apm_tui.ui.views.graph.picture import MARGIN, Picture
 from apm_tui.ui.views.graph.scene import Scene
@@ -22,13 +23,13 @@ def arms(glyph):
     return {STEPS[word] for word in name.split() if word in STEPS} if name.startswith("BOX") else set()
 
 
-def traced(scene, section, rows):
+def traced(scene, section, downward):
     """Each (need, Task) pair that a line joins, by any route, and the characters on the way."""
-    picture = Picture(scene, section, 1500, 40, rows=rows)
+    picture = Picture(scene, section, 1500, 40, downward=downward)
     selected = scene.outline.sections[section].tasks[0]
     lines = picture.lines(scene, selected, range(picture.layout.height), DARK)
     grid = [strip.text[MARGIN:] for strip in lines]
-    flow, found = (0, 1) if rows else (1, 0), {}
+    flow, found = (0, 1) if downward else (1, 0), {}
     owners = {
         (x, y): picture.nodes[slot].ids
         for slot, box in picture.layout.boxes.items()
@@ -75,11 +76,11 @@ def shown(page, width=100, height=30):
     return [strip.text for strip in page.lines(width, height, DARK)]
 
 
-@pytest.mark.parametrize("rows", [False, True])
+@pytest.mark.parametrize("downward", [False, True])
 @pytest.mark.parametrize("seed", range(30))
-def test_tracing_the_lines_gives_back_the_dependencies_and_dashes_mean_another_agent(seed, rows):
+def test_tracing_the_lines_gives_back_the_dependencies_and_dashes_mean_another_agent(seed, downward):
     scene = Scene(board_of(*tangle(seed)))
-    found = traced(scene, 0, rows) | traced(scene, 1, rows)
+    found = traced(scene, 0, downward) | traced(scene, 1, downward)
     assert set(found) == {(need, task.id) for task in scene.tasks.values() for need in task.deps}
     for (need, name), glyphs in found.items():
         if need[0] == name[0] and not scene.outline.in_cycle(need, name):
@@ -88,7 +89,7 @@ def test_tracing_the_lines_gives_back_the_dependencies_and_dashes_mean_another_a
 
 def test_only_the_longest_chain_of_unfinished_tasks_is_heavy():
     tasks = [task("1.1", status="done"), task("1.2", "1.1"), task("1.3", "1.2"), task("1.4", "1.3")]
-    found = traced(Scene(board_of(*tasks, task("1.5"), task("1.6", "1.5"))), 0, rows=False)
+    found = traced(Scene(board_of(*tasks, task("1.5"), task("1.6", "1.5"))), 0, downward=False)
     assert {edge for edge, glyphs in found.items() if "━" in glyphs} == {("1.2", "1.3"), ("1.3", "1.4")}
 
 
@@ -104,12 +105,12 @@ def test_the_selected_tasks_edges_are_lit():
         assert [name in line for line in lit] == [True]
 
 
-@pytest.mark.parametrize("rows", [False, True])
+@pytest.mark.parametrize("downward", [False, True])
 @pytest.mark.parametrize("size", [(56, 10), (76, 13), (136, 28), (16, 2), (3, 1)])
-def test_the_selected_card_is_always_in_view_and_wide_text_keeps_its_columns(size, rows):
+def test_the_selected_card_is_always_in_view_and_wide_text_keeps_its_columns(size, downward):
     tasks = [task._replace(title="实现用户登录接口与会话管理", agent="后端") for task in planned(3, 12)]
     page = GraphPage(Scene(board_of(*tasks)))
-    page.rows, visited = rows, set()
+    page.downward, visited = downward, set()
     page.move(-FAR)
     for _ in tasks:
         lines = shown(page, *size)
@@ -149,3 +150,9 @@ def test_a_new_status_keeps_the_layout_and_a_new_task_keeps_the_selection():
     assert page.selected == "2.3"
     page.set_scene(Scene(board_of(*(task for task in tasks if task.id != "2.3")), page.scene))
     assert page.selected == "2.4"
+
+
+def test_a_folded_stage_does_not_call_what_a_task_blocks_a_need():
+    scene = Scene(board_of(task("1.1"), task("1.2", "2.1"), task("2.1", "1.1")))
+    said = DARK.line(heading(scene, 0, "2.1", 80, unfolded=False), 80).text
+    assert "2.1 needs 1.1, blocks 1.2  " in said

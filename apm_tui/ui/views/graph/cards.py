@@ -64,13 +64,18 @@ def heading(scene: Scene, place: int, selected: str, width: int, *, unfolded: bo
     if unfolded:
         right = [*progress(done, len(section.tasks), min(12, width // 6)), count]
     else:
-        needs, blocks = outline.deps[selected], outline.dependents[selected]
-        tied = [name for name in section.tasks if name in needs or name in blocks]
         right = [scene.mark(name) for name in section.tasks] + [count]
-        if tied:
-            words = f"{selected} {'needs' if tied[0] in needs else 'blocks'} {listed(tied, 2)}  "
+        if ties := _ties(scene, selected, section.tasks):
+            words = f"{selected} {ties}  "
             right.insert(0, (words if width_of([*right, (words, "")]) < width - 22 else "• ", "accent"))
     return [*left, GAP, *right]
+
+
+def _ties(scene: Scene, selected: str, names: tuple[str, ...]) -> str:
+    """Such as `needs 1.1, blocks 1.4`."""
+    ties = {"needs": scene.outline.deps[selected], "blocks": scene.outline.dependents[selected]}
+    among = {verb: [name for name in names if name in tied] for verb, tied in ties.items()}
+    return ", ".join(f"{verb} {listed(tied, 2)}" for verb, tied in among.items() if tied)
 
 
 def _agent(task: Task) -> str:

@@ -12,6 +12,7 @@ from apm_tui.ui.views.graph.scene import Scene
 
 PROMPT_LINES = 3  # a prompt that borrows this many lines leaves the picture as it is
 NEAR_HEADINGS = 4  # lines kept for folded Stages before more are unfolded
+_NOT_DRAWN = (0, 0, False)  # a width, a height and `downward`
 
 
 class GraphPage(Page):
@@ -19,8 +20,8 @@ class GraphPage(Page):
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self.selected = scene, scene.opening()
-        self.rows = False  # whether layers are rows
-        self._size = (0, 0, False)
+        self.downward = False  # the way that work flows; else to the right
+        self._drawn_for = _NOT_DRAWN
         self._pictures: dict[int, Picture] = {}
         self._unfolded: set[int] = set()
         self._starts: list[int] = []
@@ -37,7 +38,7 @@ class GraphPage(Page):
             near = (name for name in [*names[place:], *names[place::-1]] if name in scene.tasks)
             self.selected = next(near, None) or scene.opening()
         if scene.outline is not self.scene.outline:
-            self._size = (0, 0, False)
+            self._drawn_for = _NOT_DRAWN
         self.scene = scene
 
     def select(self, name: str) -> None:
@@ -75,9 +76,9 @@ class GraphPage(Page):
         return True
 
     def lines(self, width: int, height: int, palette: Palette) -> list[Strip]:
-        was_width, was_height, was_rows = self._size
-        if (was_width, was_rows) != (width, self.rows) or abs(was_height - height) > PROMPT_LINES:
-            self._size, self._pictures, self._unfolded = (width, height, self.rows), {}, set()
+        was_width, was_height, was_downward = self._drawn_for
+        if (was_width, was_downward) != (width, self.downward) or abs(was_height - height) > PROMPT_LINES:
+            self._drawn_for, self._pictures, self._unfolded = (width, height, self.downward), {}, set()
             self._follow = True
         if self.section not in self._unfolded:
             self._unfold(height)
@@ -103,8 +104,8 @@ class GraphPage(Page):
     def _height(self, section: int) -> int:
         """Of its picture, and the blank line below."""
         if section not in self._pictures:
-            width, height, rows = self._size
-            self._pictures[section] = Picture(self.scene, section, width, height - 2, rows=rows)
+            width, height, downward = self._drawn_for
+            self._pictures[section] = Picture(self.scene, section, width, height - 2, downward=downward)
         return self._pictures[section].layout.height + 1
 
     def _unfold(self, height: int) -> None:

@@ -16,10 +16,10 @@ _BLANK: Span = (" ", "")
 
 
 class Picture:
-    def __init__(self, scene: Scene, section: int, width: int, height: int, *, rows: bool) -> None:
+    def __init__(self, scene: Scene, section: int, width: int, height: int, *, downward: bool) -> None:
         self.nodes, self._layering = scene.outline.drawable(section)
         self.pan = 0
-        self._room, self._rows = max(1, width - 2 * MARGIN), rows
+        self._room, self._downward = max(1, width - 2 * MARGIN), downward
         self._wanted = [wanted_width(scene, node) for node in self.nodes]
         self.layout = self._fitted(height).lowered(height >= AIRY)
         self.cards = {
@@ -101,11 +101,14 @@ class Picture:
         while layout.width > self._room and widest > NARROWEST:
             widest = self._narrower(layout, widest)
             layout = self._lay_out(widest, 2)
-        if layout.width > self._room + NARROWEST * self._rows:
+        if layout.width > self._room + NARROWEST * self._downward:
             widest = max(NARROWEST, min(ROOMY, self._room // 3))
             layout = self._lay_out(widest, 2)
-        for lines, spread in [(2, True)] * self._rows + [(3, self._rows)] * (layout.height < height):
-            better = self._lay_out(widest, lines, spread=spread)
+        card_heights = [2] if self._downward else []  # the same again, but spread
+        if layout.height < height:
+            card_heights.append(3)
+        for card_height in card_heights:
+            better = self._lay_out(widest, card_height, spread=self._downward)
             if better.height <= max(layout.height, height) and better.width <= max(layout.width, self._room):
                 layout = better
         return layout
@@ -114,7 +117,7 @@ class Picture:
         """The widest cards with which the most crowded line would fit."""
         boxes = layout.boxes
         layers = [[boxes[slot].width for slot in slots if slot in boxes] for slots in self._layering.layers]
-        widths = max(layers, key=sum, default=[]) if self._rows else [max(widths) for widths in layers]
+        widths = max(layers, key=sum, default=[]) if self._downward else [max(widths) for widths in layers]
         excess = layout.width - self._room
         saving = (
             most
@@ -137,4 +140,4 @@ class Picture:
             else (want, 1)
             for node, want, most in zip(self.nodes, self._wanted, limits, strict=True)
         ]
-        return lay_out(self._layering, sizes, self._room, rows=self._rows)
+        return lay_out(self._layering, sizes, self._room, downward=self._downward)

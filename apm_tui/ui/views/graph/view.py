@@ -10,7 +10,7 @@ from apm_tui.ui.views.graph.detail import details, title
 from apm_tui.ui.views.graph.page import GraphPage
 from apm_tui.ui.views.graph.scene import Scene
 
-COLUMNS_FROM = 80
+RIGHTWARD_FROM = 80  # columns
 FRAME = 3  # columns that a pane keeps for itself
 
 
@@ -36,7 +36,7 @@ class GraphView(View):
         if not graph:
             self._words.rows = self._why_empty()
             return [Panel(self._words, [("Graph", "bold")], focused=True)]
-        graph.rows = width < COLUMNS_FROM
+        graph.downward = width < RIGHTWARD_FROM
         self._words.rows = details(graph.scene, graph.selected, width - FRAME, 4 if height > 26 else 3)
         return [
             Panel(graph, _summary(graph.scene), focused=True),
