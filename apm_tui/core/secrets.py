@@ -11,6 +11,8 @@ from typing import NamedTuple
 BLANK = "[secret]"
 PRIVATE_KEY = "a private key"
 KEY_OPENS = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+# What `key` follows in the name of a secret.
+SECRET_KEY_NAMES = "api|secret|access|private|signing|encryption|auth|master|app|jwt"
 
 _TOKENS = (
     ("an AWS access key", ("AKIA", "ASIA"), r"[A-Z0-9]{16}(?![A-Za-z0-9+/])"),
@@ -40,17 +42,17 @@ _SHORTEST_TOKEN = b"w" * 20
 _KEY_BODY = r"(?:(?:\s|\\[nr]|[\"',>#*]|-(?!--)|[\w-]{4,12}: [\w, -]{1,80}+){0,200}+[A-Za-z0-9+/=]{16,}+)++"
 _KEY_END = r"(?:[^-]{0,200}+-----END [A-Z0-9 ]{0,32}-----)?"
 _WEB_TOKEN = r"eyJ[\w-]{10,400}+\.eyJ[\w-]{10,}+\.[\w-]{20,}"
-_ASSIGNED = (
+# What stands between a name and its value.
+GIVEN = (
     r"""["'\]]{0,2}(?:[ :]{1,3}&?(?:str|string))?[ \t]{0,40}"""
     # After a comma or an `or` stands the default for a variable of the environment.
     r"""(?::=|=>|[:=]|(?:(?<=["']),|\|\||\?\?|\) or)(?= ?["']))[ \t]{0,40}"""
-    r"""(?:["'`]([^\s"'`]{16,400}+)["'`]|([\w+/=~-]{16,400}+)(?![^\s,;&"'`]))"""
 )
+_ASSIGNED = GIVEN + r"""(?:["'`]([^\s"'`]{16,400}+)["'`]|([\w+/=~-]{16,400}+)(?![^\s,;&"'`]))"""
 _BEFORE_A_VALUE = (*"\"']:=|?)&", "str")  # how a match of _ASSIGNED can begin, after any blanks
-_KEY_NAMES = (
-    "api secret access private signing encryption account auth master app jwt role service stripe openai"
-)
-_KEY_NAME = "|".join(f"(?<={name}key)|(?<={name}[_-]key)" for name in _KEY_NAMES.split())
+# These further names count only beside a random value.
+_KEY_NAMES = f"{SECRET_KEY_NAMES}|account|role|service|stripe|openai"
+_KEY_NAME = "|".join(f"(?<={name}key)|(?<={name}[_-]key)" for name in _KEY_NAMES.split("|"))
 # These are matched against the text in lower case.
 _NAMED = (
     ("a secret", "secret", _ASSIGNED),

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from apm_tui.core.checks.source import Change
-from apm_tui.core.secrets import is_placeholder, passwords_in_addresses
+from apm_tui.core.secrets import SECRET_KEY_NAMES, is_placeholder, passwords_in_addresses
 
 _SETTING = r"""(?m)^[ \t#]*+(?:export +)?([\w.-]++)[ \t]*+[=:][ \t]*+("[^"\n]*|'[^'\n]*|[^\s#]\S*)(.*)"""
 _SECRET_NAME = (
     r"(?i)(?:passw(?:or)?d|passphrase|secret|token|(?<![a-z])(?:pass|pwd?)"
-    r"|(?:api|secret|access|private|signing|encryption|auth|master|app|jwt)_?key)"
+    rf"|(?:{SECRET_KEY_NAMES})_?key)"
     r"(?:_?\d+|_(?:prod(?:uction)?|live|staging|dev))?$"
 )
 _PUBLIC_NAME = r"(?i)public|publishable|^(?:max|min|use|require|enable|show)_"
@@ -34,13 +34,13 @@ def _passwords(line: str) -> Iterator[str]:
     if setting := re.match(_SETTING, line):
         name, value, rest = setting[1], setting[2].lstrip("\"'"), setting[3]
         is_remark = line.lstrip().startswith("#") and rest.strip("\"' ")
-        if _names_a_secret(name) and _may_be_secret(value) and not is_remark:
+        if names_a_secret(name) and may_be_secret(value) and not is_remark:
             yield value
 
 
-def _names_a_secret(name: str) -> bool:
+def names_a_secret(name: str) -> bool:
     return bool(re.search(_SECRET_NAME, name[-80:])) and not re.search(_PUBLIC_NAME, name)
 
 
-def _may_be_secret(value: str) -> bool:
+def may_be_secret(value: str) -> bool:
     return len(value) >= _SHORTEST and not (is_placeholder(value) or re.match(_NO_SECRET, value))
