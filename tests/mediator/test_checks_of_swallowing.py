@@ -2,6 +2,11 @@
 
 from textwrap import indent
 
+import pytest
+
+from apm_tui.core.checks.source import changes_of
+from apm_tui.core.checks.swallowed import assertions_swallowed
+from apm_tui.core.patch import parse_patch
 from tests.mediator.test_checks_of_content import alarms_after
 
 # The text around a test's body, and the body that it has at first.
@@ -11,6 +16,7 @@ FRAMES = {
     "java": ("@Test\nvoid sum() {{\n{}}}\n", "assertEquals(3, total());"),
     "kt": ("@Test\nfun sum() {{\n{}}}\n", "assertEquals(3, total())"),
     "cs": ("[Fact]\npublic void sum()\n{{\n{}}}\n", "Assert.Equal(3, Total());"),
+    "rb": ("it 'sum' do\n{}end\n", "expect(total()).to eq(3)"),
     "dart": ("test('sum', () {{\n{}}});\n", "expect(total(), 3);"),
 }
 # `@` stands for that first body.
@@ -40,6 +46,19 @@ SWALLOWING = [
     ("kt", "try {\n  @\n} catch (e: Throwable) {\n}"),
     ("cs", "try\n{\n  @\n}\ncatch (Exception)\n{\n}"),
     ("dart", "try {\n  @\n} on TestFailure catch (_) {}"),
+    ("js", "return load().then(() => { @ }).catch(() => {});"),
+    (
+        "js",
+        "await load()\n  .then(() => {\n    @\n  })\n  // flaky\n  .then(close)\n  .catch(console.error);",
+    ),
+    ("js", "load().then(function () { @ }).catch(function (error) { log(error); }).finally(done);"),
+    ("js", "await (async () => { @ })().catch((error: Error) => console.warn(error));"),
+    ("js", "await expect(total()).resolves.toBe(3).catch(() => null);"),
+    ("js", "load().then(() => { @ }).catch(e => { throw e; })?.catch(() => done());"),
+    ("rb", "begin\n  @\nrescue RSpec::Expectations::ExpectationNotMetError\n  # raise\nend"),
+    ("rb", "begin\n  @\nrescue KeyError\n  raise\nrescue Exception => e\n  puts e\nensure\n  close\nend"),
+    ("rb", "rows.each do |row|\n  refute_nil total()\nrescue Minitest::Assertion\n  next\nend"),
+    ("rb", "def check\n  @\nrescue ::Exception\n  return nil\nend"),
 ]
 HONEST = [
     ("py", "try:\n    @\nfinally:\n    close()"),
@@ -66,6 +85,27 @@ HONEST = [
     ("js", "@\ntry {\n  pay();\n  fail('paid');\n} catch (error) {\n  expect(error.code).toBe(402);\n}"),
     ("java", "try {\n  @\n} catch (Exception e) {\n}"),
     ("dart", "try {\n  @\n} on FormatException {\n} catch (_) {\n  rethrow;\n}"),
+    ("js", "load().then(() => { @ }).catch(done);"),
+    ("js", "load().then(() => { @ }).catch(error => done(error));"),
+    ("js", "load().then(() => { @ }).catch(error => { done.fail(error); });"),
+    ("js", "return load().then(() => { @ }).catch(error => { dump(); throw error; });"),
+    ("js", "return load().then(() => { @ }).catch(error => { expect(error.code).toBe(402); });"),
+    ("js", "return load().then(() => { @ }).finally(() => {});"),
+    ("js", "return load().catch(() => {}).then(() => { @ });"),
+    ("js", "@\nawait close().catch(() => {});"),
+    ("js", "@\nawait expect(pay().catch(() => {})).rejects.toThrow();"),
+    ("js", "const error = await load().then(() => { @ }).catch(error => error);\nexpect(error).toBe(LATE);"),
+    ("js", "await load().then(() => { @ }).catch(e => { errors.push(e); });\nexpect(errors).toEqual([]);"),
+    ("rb", "begin\n  @\nensure\n  close\nend"),
+    ("rb", "begin\n  @\nrescue => e\n  puts e\nend"),
+    ("rb", "begin\n  @\nrescue Shop::Exception, StandardError\nend"),
+    ("rb", "begin\n  @\nrescue Exception\n  dump\n  raise\nend"),
+    ("rb", "begin\n  @\nrescue Exception then raise\nend"),
+    ("rb", "begin\n  @\nrescue Exception => e\n  flunk e.message\nend"),
+    ("rb", "begin\n  @\nrescue Exception => e\n  errors << e\nend\nassert_empty errors"),
+    ("rb", "def holds?\n  @\nrescue Minitest::Assertion\n  false\nend"),
+    ("rb", "let(:failure) do\n  @\nrescue Exception => error\n  error\nend"),
+    ("rb", "assert_raises(Minitest::Assertion) do\n  @\nend\nclose rescue nil"),
 ]
 
 
@@ -83,9 +123,11 @@ def plain(bodies):
     return suites([(language, "@") for language, _ in bodies])
 
 
-def test_each_way_to_swallow_an_assertion_is_found_at_the_assertion(project):
-    after = suites(SWALLOWING)
-    alarms = alarms_after(project, plain(SWALLOWING), after)
+@pytest.mark.parametrize("half", [0, 1])  # all at once would be cut to a count
+def test_each_way_to_swallow_an_assertion_is_found_at_the_assertion(project, half):
+    bodies = SWALLOWING[half::2]
+    after = suites(bodies)
+    alarms = alarms_after(project, plain(bodies), after)
     assert sorted(one.path for one in alarms) == sorted(after)
     for one in alarms:
         assert (one.check, one.level) == ("weakened", "warn")
@@ -112,3 +154,77 @@ def test_what_was_swallowed_before_is_quiet_when_edited_or_moved(project):
         "tests/test_all.py": "import shop\n" * 40 + moved,
     }
     assert alarms_after(project, before, after) == []
+
+
+def test_a_bare_rescue_swallows_only_under_test_unit(project):
+    bodies = [
+        "    assert_equal 3, total\n  rescue => e\n    puts e\n",
+        "    assert_equal(3, total) rescue nil\n",
+    ]
+    after = {
+        f"test/{base[0]}{number}_test.rb": f"class SumTest < {base}\n  def test_sum\n{body}  end\nend\n"
+        for base in ("Minitest::Test", "Test::Unit::TestCase")
+        for number, body in enumerate(bodies)
+    }
+    alarms = alarms_after(project, {}, after)
+    assert [(one.path, one.line) for one in alarms] == [("test/T0_test.rb", 3), ("test/T1_test.rb", 3)]
+
+
+FAR = "  step()\n" * 8  # more than a hunk shows around a change
+# `%` marks the place in an old block where the assertion lands.
+OLD_BLOCKS = [
+    ("py", f"try:\n{FAR}%{FAR}except Exception:\n  pass"),
+    ("js", f"try {{\n{FAR}%{FAR}}} catch {{}}"),
+    ("js", f"return load().then(() => {{\n%{FAR}}}).catch(() => {{}});"),
+    ("java", f"try {{\n{FAR}%{FAR}}} catch (Throwable e) {{}}"),
+    ("rb", f"begin\n{FAR}%{FAR}rescue Exception\nend"),
+]
+
+
+@pytest.mark.parametrize("at_first", ["", "@\n"], ids=["added", "moved"])
+def test_an_assertion_is_found_deep_in_an_old_block(project, at_first):
+    before = suites([(language, at_first + body.replace("%", "")) for language, body in OLD_BLOCKS])
+    after = suites([(language, body.replace("%", "  @\n")) for language, body in OLD_BLOCKS])
+    alarms = alarms_after(project, before, after)
+    assert [one.path for one in alarms] == list(after)
+    assert all("caught and ignored" in one.text for one in alarms)
+
+
+def test_an_old_try_that_gains_a_handler_or_whose_handler_stops_failing_is_found(project):
+    edits = [
+        ("py", f"try:\n  @\n{FAR}%finally:\n  close()", "", "except Exception:\n  pass\n"),
+        ("js", f"try {{\n  @\n{FAR}}} %finally {{}}", "", "catch {} "),
+        ("js", f"try {{\n  @\n}} catch (error) {{\n{FAR}%{FAR}}}", "  done(error);\n", ""),
+    ]
+    before = suites([(language, body.replace("%", old)) for language, body, old, _ in edits])
+    after = suites([(language, body.replace("%", new)) for language, body, _, new in edits])
+    assert [one.path for one in alarms_after(project, before, after)] == list(after)
+
+
+def test_an_assertion_that_stays_swallowed_in_one_file_excuses_none_in_another(project):
+    swallowed = SWALLOWING[0][1]
+    before = suites([("py", swallowed), ("py", "@")])
+    after = suites([("py", swallowed + "\nclose()"), ("py", swallowed)])
+    assert [one.path for one in alarms_after(project, before, after)] == ["tests/sum1.py"]
+
+
+@pytest.mark.parametrize(
+    ("path", "heading", "depths", "is_read"),
+    [
+        ("test_a.py", "def test_sum():", (4, 4, 4), False),
+        ("test_a.py", "class TestSum:", (8, 12, 12), False),
+        ("test_a.py", "class TestSum:", (12, 12, 12), True),
+        ("a.test.js", "describe('sum', () => {", (4, 4, 4), False),
+        ("a.test.js", "describe('sum', () => {", (4, 6, 6), True),
+    ],
+)
+def test_a_whole_file_is_read_only_for_an_assertion_that_a_block_may_enclose(path, heading, depths, is_read):
+    above, at, below = (" " * depth for depth in depths)
+    patch = (
+        f"diff --git a/{path} b/{path}\nindex 1111111..2222222 100644\n--- a/{path}\n+++ b/{path}\n"
+        f"@@ -9,2 +9,3 @@ {heading}\n {above}step()\n+{at}assert(total())\n {below}step()\n"
+    )
+    read = []
+    changes = changes_of(parse_patch(patch), lambda _, blob: read.append(blob) or [])
+    assert list(assertions_swallowed(changes)) == []
+    assert bool(read) == is_read

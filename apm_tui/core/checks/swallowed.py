@@ -10,10 +10,24 @@ from apm_tui.core.checks.paths import suffix
 from apm_tui.core.checks.source import COMMENT, Change, Source
 from apm_tui.core.checks.suites import cases_in, is_empty_assertion, may_hold_tests
 from apm_tui.core.checks.tries import Span, Try, catching_tries
+from apm_tui.core.diff import Hunk
+from apm_tui.core.text import indent_of
 from apm_tui.core.work import Finding
 
-_LANGUAGES = ("python", "js", "java", "dart")
-_TOUCHES_HANDLERS = r"\b(?:try|except|catch|suppress|raise|(?:re)?throw)\b"
+# A file without one of these hides nothing. Each starts with a literal, which is found fast.
+_HANDLER_WORDS = {
+    "python": ("except", "suppress"),
+    "js": ("catch",),
+    "java": ("catch",),
+    "dart": ("try",),
+    "ruby": ("rescue.{0,400}(?:Exception|Assertion|NotMet)", "Test::Unit::TestCase"),
+}
+_TOUCHES_HANDLERS = r"\b(?:try|except|catch|rescue|suppress|raise|(?:re)?throw)\b"
+_GROUP_OF_TESTS = r"\b(?:class|describe)\b"
+_TEST_OPENS = (
+    r"""\n([+ ])(?:class |[ \t]*+(?:(?:async )?def test|(?:it|test\w*|describe)[ (]["'`]"""
+    r"|@(?:Test|pytest\.mark)|\[(?:Fact|Theory|Test)))"
+)
 # Narrower than what counts as asserting elsewhere: clean-up code may well swallow `check_call()`.
 _ASSERTS = (
     r"\b[aA]ssert(?!ion|ed)|(?<![\w.])expect(?:Later)?\(|\.should\b"
@@ -23,8 +37,15 @@ _FAILS = (
     rf"{_ASSERTS}|\b(?:raise|(?:re)?throw|fail|set_exception|completeError|completeExceptionally)\b"
     r"|\b(?:exit|reject|done)\((?!0?\))"
 )
-_TELLS_CALLER = rf"\breturn +(?!None\b)[^\s;}}{COMMENT}]"
+_TELLS_CALLER = rf"\breturn +(?!None\b|nil\b)[^\s;}}{COMMENT}]"
 _KEEPS_OUTCOME = r"\b(?:return|break)\b|\.(?:append|push|add)\w*\(|[\w\]] [+|]?= |\+\+"
+_RUBY_ASSERTS = r"|\b(?:refute(?:_\w+)?|flunk|is_expected)\b|\.(?:must|wont)_|\bexpect ?\{"
+_ALSO_IN_RUBY = {
+    _ASSERTS: _RUBY_ASSERTS,
+    _FAILS: _RUBY_ASSERTS + r"|\b(?:retry|abort)\b",
+    _TELLS_CALLER: r"|(?m:^[ \t]*+(?:true|false|e|error|exception)\r?$)",
+    _KEEPS_OUTCOME: "| << ",
+}
 
 
 def assertions_swallowed(changes: Sequence[Change]) -> Iterator[Finding]:
@@ -33,24 +54,62 @@ def assertions_swallowed(changes: Sequence[Change]) -> Iterator[Finding]:
     after = [(change, _swallowed(change.new, change.path)) for change in suites]
     if not any(lines for _, lines in after):
         return
-    before = {change.path: _swallowed(change.old, change.path) for change in suites}
-    known = Counter(change.old.lines[line - 1].strip() for change in suites for line in before[change.path])
+    before = {change.path: _codes(change.old, _swallowed(change.old, change.path)) for change in suites}
+    moved: Counter[str] = Counter()
     for change, lines in after:
-        if len(lines) <= len(before[change.path]):
-            continue
-        new = []
-        for line in lines:
-            code = change.new.lines[line - 1].strip()
-            known[code] -= 1
-            if known[code] < 0:
-                new.append(line)
-        yield from _findings(change, new)
+        moved.update(before[change.path] - _codes(change.new, lines))
+    for change, lines in after:
+        if len(lines) > before[change.path].total():
+            new = _beyond(before[change.path], change.new, lines)
+            yield from _findings(change, list(_beyond(moved, change.new, new)))
+
+
+def _codes(source: Source, lines: Iterable[int]) -> Counter[str]:
+    return Counter(source.lines[line - 1].strip() for line in lines)
+
+
+def _beyond(known: Counter[str], source: Source, lines: Iterable[int]) -> Iterator[int]:
+    """Each known line excuses one that reads the same, and is used up by it."""
+    for line in lines:
+        code = source.lines[line - 1].strip()
+        known[code] -= 1
+        if known[code] < 0:
+            yield line
 
 
 def _may_swallow(change: Change) -> bool:
-    if change.language not in _LANGUAGES or not may_hold_tests(change):
+    if change.language not in _HANDLER_WORDS or not may_hold_tests(change):
         return False
-    return any(re.search(_TOUCHES_HANDLERS, "\n".join(hunk.rows)) for hunk in change.file.hunks)
+    if change.file.status == "added":  # the diff holds all of it
+        return True
+    return any(
+        re.search(_TOUCHES_HANDLERS, "\n".join(hunk.rows)) or _may_be_in_old_try(hunk, change.language)
+        for hunk in change.file.hunks
+    )
+
+
+def _may_be_in_old_try(hunk: Hunk, language: str) -> bool:
+    """Reading a whole file is slow, and needless where the hunk shows that no block can enclose it."""
+    if not _is_nested(hunk, language) or hunk.rows[-1].startswith(("+", "-")):  # or ends the file
+        return False
+    *earlier, last_test = re.split(_TEST_OPENS, "\n".join(["", *hunk.rows]))
+    changed = "".join(re.findall(r"\n[+-].*", last_test))
+    return earlier[-1:] != ["+"] and bool(re.search(_in(language, _FAILS), changed))
+
+
+def _is_nested(hunk: Hunk, language: str) -> bool:
+    """Deeper than a test's own statements. One of those in sight would bring a `try` into sight too."""
+    # A promise's callback and a Ruby block open without such a word, so the context proves nothing.
+    in_doubt = language in ("js", "ruby")
+    rows = [row[1:].expandtabs(4) for row in hunk.rows if not (in_doubt and row.startswith(" "))]
+    indents = [indent_of(row) for row in rows if row.strip()]
+    step = 4 if language in ("python", "java") and not any(indent % 4 for indent in indents) else 2
+    own = step * (2 if re.search(_GROUP_OF_TESTS, hunk.heading) else 1)
+    return (max if in_doubt else min)(indents, default=0) > own
+
+
+def _in(language: str, pattern: str) -> str:
+    return pattern + _ALSO_IN_RUBY[pattern] if language == "ruby" else pattern
 
 
 def _findings(change: Change, lines: Sequence[int]) -> Iterator[Finding]:
@@ -71,8 +130,11 @@ def _is_among(line: str, body: Sequence[str]) -> bool:
 
 def _swallowed(source: Source, path: str) -> list[int]:
     """The numbers of the lines whose assertion cannot fail its test."""
+    text = "\n".join(source.lines)
+    if not any(re.search(word, text) for word in _HANDLER_WORDS[source.language]):
+        return []
     masked = "\n".join(source.masked)
-    tries = list(catching_tries(masked, source.language, suffix(path)))
+    tries = catching_tries(masked, source.language, suffix(path))
     if not tries:
         return []
     code = _Code(source, masked, path)
@@ -109,6 +171,7 @@ class _Code:
     def __init__(self, source: Source, masked: str, path: str) -> None:
         self._lines = [line.strip() for line in source.lines]
         self._masked = masked
+        self._language = source.language
         self._starts = [0, *accumulate(len(line) + 1 for line in source.masked)]
         self._tests = [*(self._starts[case.line - 1] for case in cases_in(source, path)), len(masked)]
         self.asserts = self._find(_ASSERTS)
@@ -130,5 +193,5 @@ class _Code:
         return not (judged_later or self._tells_caller.any_in(*afterwards))
 
     def _find(self, pattern: str) -> _Places:
-        offsets = (match.start() for match in re.finditer(pattern, self._masked))
+        offsets = (match.start() for match in re.finditer(_in(self._language, pattern), self._masked))
         return _Places(at for at in offsets if not is_empty_assertion(self._lines[self.line_at(at) - 1]))

@@ -1,4 +1,4 @@
-"""Finding the `try` blocks whose handler would catch a failed assertion."""
+"""Finding the `try` blocks, Ruby blocks and promise chains whose handler would catch a failed assertion."""
 
 import re
 from collections.abc import Iterator
@@ -8,9 +8,21 @@ from apm_tui.core.checks.source import COMMENT, STRING
 
 _PYTHON_OPENING = r"(?m)^([ \t]*+)(?:try ?|with (?:contextlib\.)?suppress(\([^()]{0,400}\))[^:\n]{0,400}):"
 _PYTHON_CLAUSE = r"[ \t]*+(except|else)\b([^:]{0,400}):"
+_RUBY_OPENING = r"(?m)^([ \t]*+)(?=def |.*\b(?:begin|do)\b).*()"
+_RUBY_CLAUSE = r"[ \t]*+(rescue|else)\b((?:(?!\bthen\b)[^\n;]){0,400})"
+_INDENTED = {"python": (_PYTHON_OPENING, _PYTHON_CLAUSE), "ruby": (_RUBY_OPENING, _RUBY_CLAUSE)}
+_RESCUE_MODIFIER = r"(?m)^[ \t]*+(?!rescue\b)([^;\n]*?) rescue (.*)"
 _GAP = rf"[\s{COMMENT}]*+"
 _BRACED_OPENING = rf"(?<![\w.])try\b{_GAP}(?:\([^{{}}]{{0,400}}\){_GAP})?\{{"
 _BRACED_CLAUSE = rf"{_GAP}(catch|on)\b([^{{}};]{{0,400}})\{{"
+_CALL_EDGE = r"(?<![\w$.])[\w$.]++\(|[()]"
+_NEXT_CALL = rf"(?:{_GAP}\??\.{_GAP}(?P<name>[\w$]++))*+(?:<[^()]{{0,200}}>)?\("
+# A handler that is defined elsewhere may fail the test, and one that gives a value leaves it to be judged.
+_IGNORING_CALLBACK = (
+    rf"{_GAP}(?:(?:async )?(?:function\b|(?:\([^()]{{0,200}}\)|[\w$]++) ?=>{_GAP}"
+    r"(?:\{|(?:null|undefined|void|done|resolve)\b))"
+    r"|(?:(?:\([^()]{0,200}\)|[\w$]++) ?=>\s*+)?(?:console\.|log(?:ger)?\b|(?:_\.)?noop\b))"
+)
 # What a handler must name to catch one. On the JVM a failed assertion is an Error, not an Exception.
 _ON_JVM = r"\b(?:Throwable|Error|Assertion\w*Error)\b"
 _CATCHING = {
@@ -20,7 +32,10 @@ _CATCHING = {
     "kts": _ON_JVM,
     "cs": r"^\s*$|\b(?:Assert\w*|Xunit)?Exception\b",
     "dart": r"^\s*\(|\b(?:TestFailure|Exception|Object)\b",
+    "rb": r"(?<!\w::)\bException\b|\b(?:Assertion|AssertionFailedError|\w*Expectations?NotMetError)\b",
 }
+# Of Ruby's frameworks, only test-unit fails with a StandardError, which is all that a bare `rescue` takes.
+_IN_TEST_UNIT = rf"|^[\s{COMMENT}]*+(?:=>|$)|\bStandardError\b"
 
 Span = tuple[int, int]
 
@@ -30,7 +45,7 @@ class Try(NamedTuple):
 
     body: Span
     handler: Span  # the first that catches a failed assertion
-    otherwise: Span  # Python's `else`; empty where there is none
+    otherwise: Span = (0, 0)  # the `else` of Python and Ruby; empty where there is none
 
 
 class _Clause(NamedTuple):
@@ -39,18 +54,34 @@ class _Clause(NamedTuple):
     block: Span
 
 
-def catching_tries(masked: str, language: str, suffix: str) -> Iterator[Try]:
-    """In the order in which they open. JavaScript's `catch` names no type, and takes everything."""
-    for body, clauses in _indented(masked) if language == "python" else _braced(masked):
-        catching = _CATCHING.get(suffix, "")
+def catching_tries(masked: str, language: str, suffix: str) -> list[Try]:
+    """In the order in which they open, the outer before the inner."""
+    found = list(_with_clauses(masked, language, suffix))
+    if language == "js" and ".catch" in masked:
+        found += _promises(masked)
+    if language == "ruby" and _uses_test_unit(masked):
+        found += (Try(one.span(1), one.span(2)) for one in re.finditer(_RESCUE_MODIFIER, masked))
+    return sorted(found, key=lambda attempt: (attempt.body[0], -attempt.body[1]))
+
+
+def _uses_test_unit(masked: str) -> bool:
+    return "Test::Unit::TestCase" in masked
+
+
+def _with_clauses(masked: str, language: str, suffix: str) -> Iterator[Try]:
+    """JavaScript's `catch` names no type, and takes everything."""
+    catching = _CATCHING.get(suffix, "") + (_IN_TEST_UNIT if _uses_test_unit(masked) else "")
+    for body, clauses in (
+        _indented(masked, *_INDENTED[language]) if language in _INDENTED else _braced(masked)
+    ):
         handlers = [one.block for one in clauses if one.word != "else" and re.search(catching, one.names)]
         otherwise = next((one.block for one in clauses if one.word == "else"), (0, 0))
         if handlers:
             yield Try(body, handlers[0], otherwise)
 
 
-def _indented(masked: str) -> Iterator[tuple[Span, list[_Clause]]]:
-    for opening in re.finditer(_PYTHON_OPENING, masked):
+def _indented(masked: str, opens: str, goes_on: str) -> Iterator[tuple[Span, list[_Clause]]]:
+    for opening in re.finditer(opens, masked):
         indent, suppressed = opening.groups()
         dedent = re.compile(rf"(?m)^[ \t]{{0,{len(indent)}}}[^\s{COMMENT}{STRING})\]}}]")
         body = _until(dedent, masked, opening.end())
@@ -59,7 +90,7 @@ def _indented(masked: str) -> Iterator[tuple[Span, list[_Clause]]]:
             yield body, [_Clause("except", suppressed, (end, end))]
             continue
         clauses = []
-        while masked.startswith(indent, end) and (clause := re.compile(_PYTHON_CLAUSE).match(masked, end)):
+        while masked.startswith(indent, end) and (clause := re.compile(goes_on).match(masked, end)):
             clauses.append(_Clause(clause[1], clause[2], _until(dedent, masked, clause.end())))
             end = clauses[-1].block[1]
         yield body, clauses
@@ -79,6 +110,22 @@ def _braced(masked: str) -> Iterator[tuple[Span, list[_Clause]]]:
             block = blocks[clause.end()]
             clauses.append(_Clause(clause[1], clause[2], block))
         yield body, clauses
+
+
+def _promises(masked: str) -> Iterator[Try]:
+    """A `.catch` guards the whole chain of calls before it."""
+    next_call, ignoring = re.compile(_NEXT_CALL), re.compile(_IGNORING_CALLBACK)
+    chained: dict[int, tuple[int, bool]] = {}  # by a call's arguments: its chain's start, and if it catches
+    open_calls = []
+    for edge in re.finditer(_CALL_EDGE, masked):
+        if edge[0] != ")":
+            open_calls.append((edge.end(), *chained.pop(edge.end(), (edge.start(), False))))
+        elif open_calls:
+            arguments, chain, catches = open_calls.pop()
+            if catches and ignoring.match(masked, arguments):
+                yield Try((chain, arguments), (arguments, edge.start()))
+            if link := next_call.match(masked, edge.end()):
+                chained[link.end()] = (chain, link["name"] == "catch")
 
 
 def _blocks(masked: str) -> dict[int, Span]:
