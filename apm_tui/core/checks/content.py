@@ -1,6 +1,7 @@
 """The checks that read the changed lines, run together."""
 
 from apm_tui.core.checks.leftovers import conflict_markers, secrets_added
+from apm_tui.core.checks.passwords import passwords_written
 from apm_tui.core.checks.silenced import rules_silenced
 from apm_tui.core.checks.skipped import tests_skipped
 from apm_tui.core.checks.source import ReadBlob, changes_of
@@ -21,6 +22,7 @@ def scan_diff(diff: Diff, read: ReadBlob, *, whole_stage: bool = False) -> list[
     findings = [*secrets_added(changes), *conflict_markers(changes)]
     absent = "secret or conflict marker"
     if not whole_stage:
+        findings += passwords_written(changes, {(one.path, one.line) for one in findings})
         for check in (tests_weakened, assertions_swallowed, tests_skipped, rules_silenced):
             findings += check(changes)
         absent = "secret, conflict marker, weakened test or silenced rule"

@@ -1,7 +1,7 @@
 """How findings are put in order and made safe to show."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from apm_tui.core.secrets import redact
 from apm_tui.core.text import one_line
@@ -12,8 +12,9 @@ _QUOTE_LENGTH = 200
 _WORST_FIRST = ("fail", "warn", "unknown", "info", "pass")
 
 
-def presentable(findings: Iterable[Finding], secret_paths: frozenset[str]) -> tuple[Finding, ...]:
+def presentable(findings: Sequence[Finding], secret_paths: frozenset[str]) -> tuple[Finding, ...]:
     """Worst first, without secrets, and with a flood of one kind cut to a count."""
+    secret_paths |= {finding.path for finding in findings if finding.check == "password"}
     seen: Counter[tuple[str, str]] = Counter()
     shown = []
     for finding in dict.fromkeys(findings):
