@@ -133,8 +133,9 @@ async def test_the_workspace_can_be_moved_away_and_back(project):
     async with dashboard(project.root) as user:
         await user.press("a", "enter")
         (project.root / ".apm").rename(project.root / "aside")
-        await user.until(lambda: not user.app.board.items)
+        await user.sees(".apm/ is gone")
         await user.settle()
+        assert not user.app.board.items
         (project.root / "aside").rename(project.root / ".apm")
         await user.until(lambda: user.app.board.items)
         assert state(user, "backend-agent/report") == "approved"

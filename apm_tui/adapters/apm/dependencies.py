@@ -8,7 +8,7 @@ from apm_tui.adapters.apm.markdown import plain, undecorated, without_comments
 from apm_tui.adapters.apm.names import identity
 from apm_tui.adapters.apm.stage_labels import STAGE_ID, stage_list
 from apm_tui.adapters.apm.statuses import meaning
-from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, TASK_WORDS, words
+from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, TASK_WORDS, narrow, words
 from apm_tui.core.text import natural
 
 # "All of Stage N" on every Task of a huge Plan would grow with the square of its size.
@@ -87,6 +87,7 @@ class Dependencies:
         return found
 
     def _named(self, task: str, text: str) -> list[str]:
+        text = narrow(text)
         if len(text) > 12 and re.search(_ASIDE, text):
             clauses = re.split(r"\. |[;\n]", text)
             text = "\n".join(re.split(_ASIDE, clause, maxsplit=1)[0] for clause in clauses)

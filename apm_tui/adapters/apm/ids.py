@@ -2,7 +2,7 @@
 
 import re
 
-from apm_tui.adapters.apm.vocabulary import TASK_WORDS, opening_word
+from apm_tui.adapters.apm.vocabulary import TASK_WORDS, narrow, opening_word
 from apm_tui.system.files import Unreadable
 
 MAX_TASKS = 30_000
@@ -16,6 +16,7 @@ THROUGH = r" ?(?:[-–—~〜至到]|\.\.\.?|…|(?:through|thru|to|bis|até|has
 _MENTION = re.compile(rf"(?<![0-9A-Za-z./_])T?({ID})")
 _NUMBER = r"[0-9]{1,5}[a-z]?(?:-[a-z]{1,16})?(?=$|[:：]|\.(?![0-9])| [A-Z]| ?[-–—(#,+&])"
 _MOST_IN_A_RANGE = 50
+_LONGEST_ID = 100
 
 
 def check_count(tasks: int, line: int) -> None:
@@ -45,27 +46,28 @@ def stage_of(task: str, under: str = "") -> str:
 
 
 def mentions(text: str) -> list[re.Match[str]]:
-    return list(_MENTION.finditer(text))
+    return list(_MENTION.finditer(narrow(text)))
 
 
 def after_task_word(text: str) -> str | None:
     """What follows a leading `Task`, in any language that we know."""
     word = opening_word(text, TASK_WORDS)
-    return text[len(word) :].lstrip(" \t:：#-") if word else None
+    return text[len(word) :].lstrip(" \u3000\t:：#-") if word else None
 
 
 def leading_id(text: str, stage: str = "", *, loose: bool = False) -> tuple[str, str]:
     """The id that opens `text`, and the rest. `loose` also takes `3` within a Stage, and `HF-1`."""
     if (rest := after_task_word(text)) is not None:
         text, loose = rest, True
-    if found := _MENTION.match(text):
+    opening = narrow(text[:_LONGEST_ID])
+    if found := _MENTION.match(opening):
         return found[1], text[found.end() :]
     if not loose or not text:
         return "", text
-    if written := _number(text):
+    if written := _number(opening):
         number = unpadded(written)
         return f"{stage}.{number}" if stage else number, text[len(written) :]
-    if found := re.match(r"[A-Z]{1,4}[-.]?[0-9]{1,5}(?:\.[0-9]{1,5})?[a-z]?(?=$|[\s:：])", text):
+    if found := re.match(r"[A-Z]{1,4}[-.]?[0-9]{1,5}(?:\.[0-9]{1,5})?[a-z]?(?=$|[\s:：])", opening):
         return found[0], text[found.end() :]
     return "", text
 

@@ -43,6 +43,8 @@ def stages_with_closures(
 
 def next_step(home: Home, project: Project, commands: Commands, *, has_bus: bool, archived: bool) -> NextStep:
     tasks = project.tasks.values()
+    if not home.names:
+        return NextStep(f"{home.folder}/ is gone, empty or unreadable. It is read again once it is back.")
     if not project.stages:
         unreadable = "plan.md" in home.names and not home.files.parsed(home.path("plan.md"), parse_plan)
         if unreadable or project.plan.is_long:

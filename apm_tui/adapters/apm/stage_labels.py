@@ -7,11 +7,11 @@ from typing import NamedTuple
 from apm_tui.adapters.apm.ids import THROUGH, mentions, unpadded
 from apm_tui.adapters.apm.markdown import plain, undecorated, unstruck
 from apm_tui.adapters.apm.statuses import is_only_a_status, meaning
-from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, opening_word, words
+from apm_tui.adapters.apm.vocabulary import PHASE_WORDS, STAGE_WORDS, narrow, opening_word, words
 
 STAGE_ID = r"[0-9]{1,5}(?:\.[0-9]{1,2})?(?:[A-Za-z](?![A-Za-z]))?(?![0-9])"
 _ID = re.compile(STAGE_ID)
-_GAPS = (" ", "\t", "\xa0", "_", "-")
+_GAPS = (" ", "\t", "\xa0", "\u3000", "_", "-")
 _ROUND = rf"(?i) ?\((?:{'|'.join(PHASE_WORDS)}|round|plan|session|cycle) ([0-9]{{1,3}})\)"
 _NUMERALS = "一二三四五六七八九十"
 # After these, `Complete` is an order or a condition.
@@ -57,9 +57,9 @@ def current_lines(rounds: Mapping[int, Mapping[str, StageLine]]) -> dict[str, St
 def stage_label(line: str) -> StageLabel | None:
     text = undecorated(line)
     if "阶段" in text[:6]:
-        text = re.sub(rf"^(?:第 ?([0-9]+|[{_NUMERALS}]) ?阶段|阶段 ?([{_NUMERALS}]))", _in_digits, text)
+        text = re.sub(rf"^(?:第 ?(\d+|[{_NUMERALS}]) ?阶段|阶段 ?([{_NUMERALS}]))", _in_digits, text)
     word = opening_word(text, STAGE_WORDS + PHASE_WORDS)
-    found = _ID.match(text, len(word) + text.startswith(_GAPS, len(word))) if word else None
+    found = _ID.match(narrow(text), len(word) + text.startswith(_GAPS, len(word))) if word else None
     if not found:
         return None
     ids, rest = stage_list(found[0], text[found.end() :])
@@ -70,7 +70,7 @@ def stage_list(first: str, rest: str) -> tuple[tuple[str, ...], str]:
     """The Stages of `1-3` or `1, 2 and 3`, given the first, and the text after them."""
     ids = [unpadded(first)]
     more = rf"(?:({THROUGH})|,? (?:and|&|y|e|und|et) |, ?| ?[+&] ?)([0-9]{{1,3}})(?![\w/%-]|\.[0-9])"
-    while _may_go_on(rest) and len(ids) < _MOST_IN_A_RANGE and (found := re.match(more, rest)):
+    while _may_go_on(rest) and len(ids) < _MOST_IN_A_RANGE and (found := re.match(more, narrow(rest[:40]))):
         after = rest[found.end() :]
         # `Stage 1 - 3 new pages` is a name.
         if found[1] and (not ids[-1].isdigit() or (found[1][0] == " " and after[1:2].isalpha())):
@@ -83,7 +83,7 @@ def stage_list(first: str, rest: str) -> tuple[tuple[str, ...], str]:
 
 def stage_number(text: str) -> str:
     """The Stage of a cell or key: `2`, `02`, `Stage 2` or `2 - Checkout`."""
-    text = plain(text)
+    text = narrow(plain(text))
     if label := stage_label(text):
         return label.ids[0]
     found = _ID.match(text.removeprefix("S"))

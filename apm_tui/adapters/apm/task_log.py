@@ -9,7 +9,7 @@ from apm_tui.adapters.apm.header import header_keys
 from apm_tui.adapters.apm.markdown import code_spans, is_bullet, plain, sections
 from apm_tui.adapters.apm.names import agent_slugs, is_nothing
 from apm_tui.adapters.apm.statuses import outcome_of
-from apm_tui.adapters.apm.vocabulary import role, words
+from apm_tui.adapters.apm.vocabulary import narrow, role, words
 from apm_tui.adapters.markup import prose_lines
 from apm_tui.core.model import USER, TaskLog
 
@@ -70,7 +70,7 @@ def parse_log(text: str) -> Log:
         elif known == "findings" and not _says_none(said := "\n".join(written[below]).strip()):
             flagged.append(said)
     for flag in ("important_findings", "compatibility_issues"):
-        if not flagged and front.keys.get(flag, "").lower() in ("true", "yes"):
+        if not flagged and narrow(front.keys.get(flag, "")).lower() in ("true", "yes"):
             flagged.append(f"The log sets `{flag}` and has no section for it.")
     status = plain(keys.get("status", ""))
     log = TaskLog(
@@ -84,7 +84,7 @@ def parse_log(text: str) -> Log:
         tuple(flagged),
     )
     author = next(iter(agent_slugs(keys.get("agent", ""))), "")
-    taken_over = keys.get("takeover", "").lower() == "true" and author != USER
+    taken_over = narrow(keys.get("takeover", "")).lower() == "true" and author != USER
     return Log(log, author, taken_over)
 
 

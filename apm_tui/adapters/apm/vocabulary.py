@@ -60,17 +60,23 @@ _LABELS = {
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split("|")}
 _WORD = re.compile(r"[^\W_]+")
+_NARROW = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
 LONGEST_LABEL = 48
 FIRST_UNSPACED = "\u3040"  # from here on, scripts put no space between words
 
 
+def narrow(text: str) -> str:
+    """Full-width letters, digits and decimal points as the usual ones. Unlike NFKC, it keeps every place."""
+    return text if text.isascii() else re.sub(r"．(?<=\d．)(?=\d)", ".", text.translate(_NARROW))
+
+
 def words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return _WORD.findall(narrow(text).lower())
 
 
 def opening_word(text: str, among: tuple[str, ...]) -> str:
     """The first of these that the text starts with, in any case."""
-    lowered = text[:12].lower()
+    lowered = narrow(text[:12]).lower()
     return next(filter(lowered.startswith, among)) if lowered.startswith(among) else ""
 
 
