@@ -249,12 +249,15 @@ class Dashboard:
         running = asyncio.ensure_future(asyncio.to_thread(job))
         if (await asyncio.wait([running], timeout=_PATIENCE))[0]:
             return running.result()
+        earlier = self.notice
         self.say(f"{doing}…")
+        waiting = self.notice
         self.redraw()
         try:
             return await running
         finally:
-            self.notice = None if self.notice and self.notice.text == f"{doing}…" else self.notice
+            if self.notice is waiting:
+                self.notice = earlier
 
     async def ask(self, prompt: str, text: str = "", draft: str = "") -> str | None:
         return await self.dialogs.ask(prompt, text, draft=draft)

@@ -1,6 +1,7 @@
 """Approving and bouncing from the keyboard, under each rule of the protocol."""
 
 import sys
+import threading
 
 import pytest
 
@@ -29,6 +30,25 @@ async def test_two_keys_approve_a_report_and_copy_its_command(project):
         assert user.terminal.clipboard == "/apm-5-check-reports backend-agent"
         assert "/apm-5-check-reports backend-agent" in user.screen
         assert state(user, REPORT) == "approved"
+
+
+async def test_a_slow_read_after_an_approval_does_not_wipe_the_word_on_it(project, monkeypatch):
+    project.finish("1.1", PRICED)
+    async with dashboard(project.root) as user:
+        await user.press("a")
+        load, may_read = user.app.mediator.load, threading.Event()
+
+        def slow_once_recorded():
+            if journal(user):
+                may_read.wait(60)
+            return load()
+
+        monkeypatch.setattr(user.app.mediator, "load", slow_once_recorded)
+        user.send("enter")
+        await user.sees("Reading…")
+        may_read.set()
+        await user.settle()
+        assert "Approved 1.1" in user.screen
 
 
 async def test_any_other_key_cancels(project):
