@@ -125,6 +125,8 @@ class Watcher:
         for area in self._areas.values() if retry else moved:
             # What changed while nobody listened says nothing against the file system.
             area.heard_at = self._listened_at
+        if moved:
+            self._wake.set()  # a folder made while we began to listen sent no event, so look once more
         return bool(moved)
 
     def _scan(self) -> bool:

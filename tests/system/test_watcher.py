@@ -131,6 +131,19 @@ def test_folders_may_come_late_and_be_made_again(events_only):
         viewer.sees("bus/a/task.md", None)
 
 
+def test_a_folder_made_just_before_its_parent_is_watched_is_heard(events_only, monkeypatch):
+    viewer, listen = events_only, watch_events.Events.listen
+    shutil.rmtree(viewer.root / ".apm/bus")
+
+    def late(events, wanted, **options):
+        (viewer.root / ".apm/bus/a").mkdir(parents=True, exist_ok=True)
+        return listen(events, wanted, **options)
+
+    monkeypatch.setattr(watch_events.Events, "listen", late)
+    viewer.start()
+    viewer.follows("bus/a/task.md", "in the new folder")
+
+
 def test_the_workspace_moves_away_and_back(viewer):
     viewer.start()
     (viewer.root / ".apm").rename(viewer.root / "aside")
