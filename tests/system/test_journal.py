@@ -5,6 +5,8 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -43,6 +45,24 @@ def test_processes_that_begin_together_lose_nothing(tmp_path):
     assert len(told) == 75
     assert sorted(one.message for one in Decisions(database).page()) == sorted(told)
     assert (database.fault, database.set_aside()) == ("", [])
+
+
+@pytest.mark.parametrize("look", [1, 2])
+def test_a_write_outlives_another_process_that_renews_the_ignore_file(tmp_path, monkeypatch, look):
+    database, ignore, stat = Database(tmp_path / "journal.sqlite"), tmp_path / ".gitignore", Path.stat
+    ignore.touch()
+    looks = count(1)
+
+    def then_removed(path, **options):
+        found = stat(path, **options)
+        if path == ignore and next(looks) == look:
+            ignore.unlink()
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "stat", then_removed)
+        Decisions(database).record([Decision(1, "approve", REPORT)], [0])
+    assert (len(Decisions(database).page()), ignore.read_text()) == (1, "*\n")
 
 
 def test_kill_9_loses_no_recorded_decision(tmp_path):

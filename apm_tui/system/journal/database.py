@@ -134,10 +134,12 @@ class Database:
         self._require_trusted()
         self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         ignore = self.path.parent / ".gitignore"
-        # An empty one is what a full disk leaves.
-        if not ignore.is_symlink() and not (ignore.exists() and ignore.stat().st_size):
-            ignore.unlink(missing_ok=True)
-            ignore.write_text("*\n")
+        # One look, since another process may be replacing it. An empty one is what a full disk leaves.
+        with suppress(FileNotFoundError):
+            if ignore.lstat().st_size:
+                return
+            ignore.unlink()
+        ignore.write_text("*\n")
 
     def began(self) -> float | None:
         """When we first stored anything about the current project."""
