@@ -1,11 +1,38 @@
 import os
+import pkgutil
 import tempfile
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+import apm_tui
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+    max_examples=60,
+    database=None,
+)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if is_hypothesis_test(item.obj):
+        load_every_module()
+
+
+@cache
+def load_every_module():
+    """Hypothesis draws on constants in the loaded modules, so its examples would vary with test order."""
+    for module in pkgutil.walk_packages(apm_tui.__path__, "apm_tui."):
+        if not module.name.endswith("__main__"):
+            with suppress(ImportError):  # it is for another platform
+                import_module(module.name)
 
 
 @pytest.fixture(autouse=True)
