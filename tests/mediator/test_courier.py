@@ -66,6 +66,12 @@ def send(courier, text=COMMAND, **options):
     return courier.deliver(Route(WORKER, text), send=True, **options)
 
 
+def started_shell(tmux, **options):
+    shell = tmux.start(["env", "PS1=ready>", "sh", "-i"], **options)
+    shell.wait_for("ready>")
+    return shell
+
+
 def before_calling(monkeypatch, method, act):
     """Something happens in the last instant, after every look at the screen."""
     original = getattr(Tmux, method)
@@ -139,22 +145,26 @@ def test_no_enter_unless_the_text_stands_alone_in_the_box(courier, bound, impati
     delivery = send(courier)
     assert delivery.result == "pasted"
     assert "Enter was not pressed" in delivery.detail
-    assert agent.events == ["paste"]
+    assert wait_until(lambda: agent.events) == ["paste"]
 
 
 @pytest.mark.parametrize("look", ["ruled", "bare"])
-def test_the_echo_of_the_last_send_is_not_the_box(courier, bound, impatient, monkeypatch, look):
+def test_the_echo_of_the_last_send_is_not_the_box(courier, bound, request, monkeypatch, look):
     agent = bound(look=look)
-    send(courier)
+    assert send(courier).result == "sent"
+    request.getfixturevalue("impatient")
     before_calling(monkeypatch, "paste", lambda: agent.become("strange"))
     assert "a copy is in tmux's paste buffer" in send(courier).detail
     assert agent.events == ["paste", "enter", "message", "paste"]
 
 
-def test_an_ignored_enter_is_never_repeated_nor_is_the_paste(courier, bound, impatient):
+def test_an_ignored_enter_is_never_repeated_nor_is_the_paste(courier, bound, monkeypatch):
     agent = bound("deaf")
+    # Patient for the paste, which does show.
+    before_calling(monkeypatch, "press_enter", lambda: monkeypatch.setattr(sending, "ANSWER_SECONDS", 1))
     assert send(courier).result == "pasted"
     assert send(courier).result == "copied"
+    wait_until(lambda: "enter" in agent.events)
     assert agent.events == ["paste", "enter"]
 
 
@@ -275,7 +285,7 @@ def test_only_a_running_or_first_chat_is_sent_to_and_only_when_asked(courier, bo
 def test_binding_refuses_what_is_no_agent(tmux, courier):
     with pytest.raises(Refusal, match="No tmux server"):
         courier.panes(WORKER)
-    shell = tmux.start(["sh", "-i"])
+    shell = started_shell(tmux)
     reader = tmux.start([sys.executable, "-c", "print('> ', end=''); input()", "claude"])
     reader.wait_for(">")
     with pytest.raises(UsageError, match="no agent `nobody`"):
@@ -325,7 +335,7 @@ def test_a_new_project_starts_unbound(project, bound):
 
 
 def test_the_picker_suggests_the_likely_pane(tmux, project, courier):
-    shell = tmux.start(["sh", "-i"], name="backend", cwd=project.root)
+    shell = started_shell(tmux, name="backend", cwd=project.root)
     elsewhere = StandIn(tmux, name="codex")
     other, named = StandIn(tmux, cwd=project.root), StandIn(tmux, cwd=project.root)
     named.pane.type("I am the Backend Agent")

@@ -36,8 +36,14 @@ class User:
 
     async def settle(self):
         """Wait until no key, read or check is in hand. A running gate counts, so use `send` there."""
-        await self.until(lambda: self.app.live.started and self.app.idle, "It never went idle.")
-        await self.pilot.pause(0)
+        deadline = time.monotonic() + 60
+        while True:
+            await self.until(lambda: self.app.live.started and self.app.idle, "It never went idle.")
+            await self.pilot.pause(0)
+            # A read that began in that pause would meet the test's next writes half done.
+            if self.app.idle:
+                return
+            assert time.monotonic() < deadline, "It never stayed idle."
 
     def send(self, *keys):
         for key in keys:

@@ -13,6 +13,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from itertools import count
 from pathlib import Path
@@ -33,6 +34,7 @@ DISABLE_SSH = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 60000
 [security]
 INSTALL_LOCK = true
 [indexer]
@@ -56,12 +58,18 @@ def gitea():
             yield server
         finally:
             server.stop()
+            server.reserved.close()
 
 
 class Gitea:
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        # Bound but not listening: Linux gives the port to nobody else, yet lets Gitea listen on it.
+        self.reserved = socket.socket()
+        self.reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self.reserved.bind(("127.0.0.1", 0))
+        port = self.reserved.getsockname()[1]
+        if sys.platform != "linux":
+            self.reserved.close()
         self.url = f"http://127.0.0.1:{port}"
         self.process = None
         self._folder = folder

@@ -7,6 +7,7 @@ with TmuxServer() as tmux:
 """
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -14,6 +15,8 @@ import time
 from pathlib import Path
 
 import pytest
+
+from apm_tui.system.terminal.processes import is_running
 
 needs_tmux = pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")
 
@@ -62,7 +65,9 @@ class TmuxServer:
         return Pane(self, self.run("new-session", "-dP", "-F", "#{pane_id}", *options, *words).strip())
 
     def kill(self):
-        self.run("kill-server", check=False)
+        """Returns once the server has gone: until then it takes the next client, only to drop it."""
+        if pid := self.run("display-message", "-p", "#{pid}", ";", "kill-server", check=False).strip():
+            wait_until(lambda: not is_running(int(pid)), lambda: "The tmux server never ended.")
 
 
 class Pane:
@@ -93,6 +98,10 @@ class Pane:
     def wait_for(self, text, seconds=30):
         """The screen, once it shows the text."""
         return self._wait(lambda screen: text in screen, f"{text!r} never showed", seconds)
+
+    def wait_for_match(self, pattern, seconds=30):
+        """For several things at once, as a screen may be caught half drawn."""
+        return self._wait(re.compile(pattern).search, f"{pattern!r} never matched", seconds)
 
     def wait_for_no(self, text, seconds=30):
         return self._wait(lambda screen: text not in screen, f"{text!r} never left", seconds)

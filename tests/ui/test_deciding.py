@@ -155,6 +155,7 @@ async def test_a_bounce_carries_words_comments_and_failed_checks(project, user_s
             "Failed check (tests",
         ):
             assert said in user.terminal.clipboard
+        assert "Bounced 1.1" in user.screen
         assert state(user, REPORT) == "bounced"
         project.report("1.1", text="Tax is in.")
         await user.until(lambda: state(user, REPORT) == "pending")

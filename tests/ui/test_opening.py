@@ -35,7 +35,7 @@ def held(project):
 
         def start(**env):
             pane = tmux.start(["sh", "-c", script], size=(140, 40), cwd=project.root, env=env)
-            pane.wait_for("1.1 Price the basket")
+            pane.wait_for_match(r"(?s)1\.1 Price the basket.*\? keys")  # drawn to its last words
             return pane
 
         yield start

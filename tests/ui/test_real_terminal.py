@@ -5,9 +5,9 @@ import re
 import signal
 import sys
 
-import psutil
 import pytest
 
+from apm_tui.system.terminal.processes import is_running
 from tests.support.agents import StandIn
 from tests.support.dashboard import PAGE, PRICED
 from tests.support.tmux import TmuxServer, needs_tmux, wait_until
@@ -24,7 +24,7 @@ def tmux(monkeypatch):
 
 
 def approve(pane, selected):
-    wait_until(lambda: re.search(f"▌. +(\\w+ +)?{selected}", pane.capture()), pane.capture)
+    pane.wait_for_match(f"▌. +(\\w+ +)?{selected}")
     pane.keys("a", "Enter")
     pane.wait_for(f"Approved {selected}")
 
@@ -49,10 +49,14 @@ def test_the_demos_first_stage_from_the_keyboard(tmux, tmp_path):
     pane.keys("a")
     pane.wait_for("Blocked")
     pane.keys("d", "G", "c", "A penny is lost", "Enter", "b", "Enter", "Enter")
-    pane.wait_for("Bounced 1.2")
+    # The agents answer by their own clock, so the rework may come back above or below the other report.
+    reworked, other = "report +1.2 Split the bill +rewritten since you bounce", "report +1.3"
+    screen = pane.wait_for_match(f"{reworked}.*\n.*{other}|{other}.*\n.*{reworked}")
     assert "A penny is lost" in tmux.run("show-buffer")
+    pane.keys("g", *["j"] * bool(re.search(f"{reworked}.*\n.*{other}", screen)))
     approve(pane, "1.3 Chalk the board")
-    wait_until(lambda: re.search("▌. report +1.2", pane.capture()), pane.capture)
+    pane.wait_for("S1 2/3")  # until its merge, 1.3 would go in one command with 1.2
+    pane.wait_for_match("▌. report +1.2")
     pane.keys("d")
     pane.wait_for("Since")
     pane.keys("a", "Enter")
@@ -80,10 +84,12 @@ def test_a_bound_agent_gets_the_command_with_no_window_switch(tmux, project):
     manager.become("dialog")
     project.finish("1.2", PAGE)
     pane.wait_for(f"needs you {manager.pane.id}")
+    pane.wait_for("report  frontend → manager")  # its prompt may have shown first
     pane.wait_for("Inbox (2)")
     pane.keys("g")
     approve(pane, "1.2 Basket page")
     pane.wait_for("Paste into")
+    pane.wait_for("approved, copied")  # the next step follows the Board, which is read after that word
     assert "approved" not in manager.events
 
     manager.become("idle")
@@ -111,7 +117,7 @@ def test_no_escape_from_a_file_reaches_the_terminal(tmux, project, tmp_path):
     output = (tmp_path / "output").read_text(errors="replace")
     assert "Priced" in output
     assert not re.search("\x1b]2;taken|\x1b]52|\x9b|\u202e", output)
-    assert pane.show("pane_title") == "(1) apm-tui"
+    wait_until(lambda: pane.show("pane_title") == "(1) apm-tui", lambda: pane.show("pane_title"))
 
 
 def test_no_color_means_no_colour(tmux, project):
@@ -135,10 +141,9 @@ def test_ending_leaves_no_traceback_and_no_child(tmux, project, user_settings, t
     pane.wait_for("1.1 Price the basket")
     pane.keys("t")
     pane.wait_for("t cancels")
-    child = psutil.Process(
-        int(wait_until(lambda: (tmp_path / "child").exists() and (tmp_path / "child").read_text()))
-    )
-    ours = psutil.Process(int(pane.show("pane_pid")))
+    child = int(wait_until(lambda: (tmp_path / "child").exists() and (tmp_path / "child").read_text()))
+    ours = int(pane.show("pane_pid"))
+    assert is_running(child)
     pane.resize(20, 5)
     pane.wait_for_no("t cancels")
     pane.resize(100, 30)
@@ -146,13 +151,10 @@ def test_ending_leaves_no_traceback_and_no_child(tmux, project, user_settings, t
     if ending == "quit":
         pane.keys("q")
     elif ending == "terminate":
-        os.kill(ours.pid, signal.SIGTERM)
+        os.kill(ours, signal.SIGTERM)
     else:
         pane.run("kill-pane")
-    for process in (ours, child):
-        wait_until(
-            lambda process=process: not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-        )
+    wait_until(lambda: not is_running(ours) and not is_running(child))
     assert errors.read_text() == ""
 
 
@@ -168,7 +170,7 @@ def test_a_suspended_dashboard_comes_back_up_to_date(tmux, project):
     pane.wait_for("2 Graph")
     wait_until(lambda: pane.show("pane_title") == "apm-tui")
     pane.keys("C-z")
-    pane.wait_for("Stopped")
+    pane.wait_for_match("(?s)Stopped.*Stopped")
     project.finish("1.1", PRICED)
     pane.type("fg\r")
     pane.wait_for("Inbox (1)")
@@ -184,8 +186,7 @@ def test_a_paste_with_colour_codes_stays_text_and_confirms_nothing(tmux, project
     pane.wait_for("what should change?")
     tmux.run("set-buffer", "The run says:\n\x1b[31mFAILED\x1b[0m\x1b\n\nPlease fix it")
     pane.run("paste-buffer", "-p")
-    screen = pane.wait_for("Please fix it")
-    assert re.search(r"what should change\?\s+The run says:\s+FAILED\s+Please fix it\s+enter done", screen)
+    pane.wait_for_match(r"what should change\?\s+The run says:\s+FAILED\s+Please fix it\s+enter done")
 
 
 def test_escape_alone_and_a_stray_byte_are_both_taken(tmux, project):
@@ -204,5 +205,4 @@ def test_a_tall_text_box_leaves_its_question_in_sight(tmux, project):
     pane = tmux.start(PROGRAM, size=(60, 7), cwd=project.root)
     pane.wait_for("Inbox (1)")
     pane.keys("b", *["word", "C-j"] * 9, "last")
-    rows = pane.wait_for("last").split("\n")
-    assert ("Inbox" in rows[0], "Bounce" in rows[1], "last" in rows[5], "enter" in rows[6]) == (True,) * 4
+    pane.wait_for_match(r"\A.*Inbox.*\n.*Bounce.*\n(.*\n){3}.*last.*\n.*enter")
