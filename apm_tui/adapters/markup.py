@@ -8,6 +8,8 @@ from apm_tui.core.text import fenced
 def prose_lines(text: str) -> list[str]:
     """The lines, with fenced code and comments blanked. What is never closed hides nothing."""
     lines = text.split("\n")
+    if "｜" in text:  # a table drawn with full-width bars
+        lines = [line.replace("｜", "|") if line.lstrip().startswith("｜") else line for line in lines]
     if "```" not in text and "~~~" not in text and "<!--" not in text:
         return lines
     closer, opened = "", 0

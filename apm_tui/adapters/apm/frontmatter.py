@@ -9,7 +9,7 @@ MAX_KEY_LINES = 5_000
 
 Keys = dict[str, str]
 
-_KEY = re.compile(r"([ \t]*)(?:#{1,6} )?([-*] +)?(?:\*\*)?([A-Za-z][\w\\-]{0,40})(?:\*\*)?[:：](?:\*\*)?(.*)")
+_KEY = re.compile(r"([ \t]*)(?:#{1,6} )?([-*] +)?(?:\*\*)?([^\W\d_][\w\\-]{0,40})(?:\*\*)?[:：](?:\*\*)?(.*)")
 # Without fences, only these open a block of keys: `Note: ...` is a sentence.
 _OPENERS = ("title", "stage", "task", "tasks", "task_id", "agent", "worker", "owner", "status", "batch")
 _NULLS = ("null", "~")

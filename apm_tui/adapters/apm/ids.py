@@ -12,7 +12,7 @@ ID = (
     r"[0-9]{1,5}[A-Za-z]?(?:\.[A-Z]{0,2}[0-9]{1,5}){1,3}(?![0-9])"
     r"(?:[A-Za-z][A-Za-z0-9]{0,8})?(?:-(?!T[0-9]|[Tt]ask|to-)[A-Za-z][A-Za-z0-9]{0,15}){0,3}"
 )
-THROUGH = r" ?(?:[-–—~〜至到]|\.\.\.?|…|(?:through|thru|to|bis|até|hasta|al?|à) ) ?"
+THROUGH = r" ?(?:[-–—~〜至到]|\.\.\.?|…|～|から|부터|(?:through|thru|to|bis|até|hasta|al?|à) ) ?"
 _MENTION = re.compile(rf"(?<![0-9A-Za-z./_])T?({ID})")
 _NUMBER = r"[0-9]{1,5}[a-z]?(?:-[a-z]{1,16})?(?=$|[:：]|\.(?![0-9])| [A-Z]| ?[-–—(#,+&])"
 _MOST_IN_A_RANGE = 50

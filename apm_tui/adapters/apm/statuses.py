@@ -16,8 +16,8 @@ _PHRASES = {
     "|erfolgreich|succès|réussi|successo|успех|успешно|成功|성공",
     "closed": "closed|cerrada|cerrado|encerrada|encerrado|geschlossen",
     "partial": "partial|partially|incomplete|completed partial|complete partial|done partial|success partial"
-    "|completed partially|reviewed partial|parcial|parcialmente|teilweise|partiel|parziale|частично"
-    "|部分|一部",
+    "|completed partially|merged partially|reviewed partial|parcial|parcialmente|teilweise|partiel"
+    "|parziale|частично|部分|一部",
     "failed": "failed|failure|fail|reviewed failed|fallido|fallida|falló|falhou|falha|fehlgeschlagen|échec"
     "|échoué|fallito|失败|失敗|실패|❌",
     "active": "active|dispatched|redispatched|re dispatched|assigned|in progress|in flight|wip|running"
@@ -54,6 +54,14 @@ _OUTCOMES: dict[str, Outcome] = {
 }
 WORST_FIRST: tuple[Outcome, ...] = ("failed", "partial", "success")
 _ENOUGH = 80
+_SHARE = r"\W*+[^\W\d]++ ?\d{1,2} ?[%％](?! ?\w)"  # `Completed 60%`, but not `Done 95% coverage`
+# Chinese, Japanese and Korean put after a verb what says that it has not happened, or not wholly.
+_IN_PART = r"了?(?:一?部分|一部|一半|大半)"
+_NOT_YET = (
+    r"(?:[しさせでなに]|[되하])\w{0,5}? ?(?:ない|なかった|ません|ず|않|못)"
+    r"|待ち|予定|見込|間近|次第|条件|不[了可]"
+    r"|[度率](?! ?100)|[前后後](?!端)|(?:中|전|중|안)\b|예정|대기"
+)
 
 
 def meaning(status: str) -> str:
@@ -70,7 +78,15 @@ def _meaning(status: str) -> str:
     openings = [" ".join(first[:count]) for count in (3, 2, 1)]
     if first[0] >= FIRST_UNSPACED:
         openings += [first[0][:count] for count in (4, 3, 2)]
-    return next((_MEANINGS[opening] for opening in openings if opening in _MEANINGS), "")
+    opening = next((one for one in openings if one in _MEANINGS), "")
+    said = _MEANINGS.get(opening, "")
+    if said in ("complete", "success"):
+        if ("%" in status or "％" in status) and re.match(_SHARE, status):
+            return "partial"
+        if opening >= FIRST_UNSPACED:
+            rest = " ".join(first).removeprefix(opening).lstrip()
+            return "partial" if re.match(_IN_PART, rest) else "" if re.match(_NOT_YET, rest) else said
+    return said
 
 
 def is_only_a_status(text: str) -> bool:

@@ -49,3 +49,25 @@ def test_a_title_keeps_its_own_letters(project):
     status = run(project.root, "status", "--json").json
     assert [(one["id"], one["name"]) for one in status["stages"]] == [("1", "第２版")]
     assert (status["tasks"][0]["id"], status["tasks"][0]["title"]) == ("1.1", "ＡＰＩ設計")
+
+
+def test_a_table_may_be_drawn_with_full_width_bars(project):
+    project.finish("1.1", WORK)
+    usual = reading(project)
+    widen(project.root / ".apm/tracker.md", r"\|")
+    assert reading(project) == usual
+
+
+def test_frontmatter_may_have_chinese_keys_and_colons(project):
+    project.write(
+        ".apm/bus/frontend-agent/report.md", "---\n阶段：1\n任务：2\n状态：成功\n---\n页面已做好。\n"
+    )
+    (report,) = run(project.root, "status", "--json").json["messages"]
+    assert (report["tasks"], report["outcome"]) == (["1.2"], "success")
+
+
+@pytest.mark.parametrize("needs", ["タスク1.1から2.1まで", "タスク１．１～２．１", "작업 1.1부터 2.1까지"])
+def test_a_range_of_dependencies_has_its_middle(project, needs):
+    plan = project.root / ".apm/plan.md"
+    project.write(".apm/plan.md", plan.read_text().replace("Task 1.2, Task 2.1", needs))
+    assert run(project.root, "status", "--json").json["tasks"][-1]["deps"] == ["1.1", "1.2", "2.1"]
