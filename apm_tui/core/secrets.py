@@ -11,6 +11,8 @@ from typing import NamedTuple
 BLANK = "[secret]"
 PRIVATE_KEY = "a private key"
 KEY_OPENS = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+# Opens a note in a patch. The ids of a file's `index` line follow, since its packed data cannot be searched.
+SECRET_DATA = "# Binary data with a secret: "
 # What `key` follows in the name of a secret.
 SECRET_KEY_NAMES = "api|secret|access|private|signing|encryption|auth|master|app|jwt"
 
@@ -61,6 +63,7 @@ _NAMED = (
     ("a key", "key", f"(?:{_KEY_NAME}){_ASSIGNED}"),
     ("a bearer token", "bearer ", r"([\w+/=.~-]{20,})"),
 )
+_BINARY_DATA = r"(?m)^(index (\S++).*\nGIT binary patch\n)((?:(?:literal|delta) \d+\n(?:.+\n)*+\n?)++)"
 _URL_PASSWORD = r"://[^\s:/@\"']{0,100}+:([^\s/@\"']{6,200}+)@([\w.-]{1,200})"
 _PLAIN_WORD = r"(?i)(?:[a-z_-]|%20)++(?:1(?:23?4?5?6?)?)?"
 _LOCAL_HOST = r"(?i)^[^.]*$|^127\.|example|\.(?:local|test|invalid|localhost)$"
@@ -102,6 +105,8 @@ def find_secrets(text: str) -> list[Secret]:
 
 def redact(text: str) -> str:
     """The text with each key and token blanked. It keeps its number of lines."""
+    if SECRET_DATA in text:
+        text = _without_secret_data(text)
     pieces, place = [], 0
     for secret in find_secrets(text):
         pieces += [text[place : secret.start], BLANK, "\n" * text.count("\n", secret.start, secret.end)]
@@ -139,6 +144,16 @@ def is_env_file(path: str) -> bool:
 def is_template(path: str) -> bool:
     """A file that is meant to be copied and filled in, such as `.env.example`."""
     return not _TEMPLATE_WORDS.isdisjoint(re.split(r"[._-]", _name(path)))
+
+
+def _without_secret_data(patch: str) -> str:
+    noted = set(re.findall(rf"{SECRET_DATA}(\S+)", patch))
+
+    def blanked(file: re.Match[str]) -> str:
+        # A row of data has no space, and starts with a letter for its length.
+        return file[1] + re.sub(r"(?m)^(\w)\S++$", rf"\1{BLANK}", file[3]) if file[2] in noted else file[0]
+
+    return re.sub(_BINARY_DATA, blanked, patch)
 
 
 def _name(path: str) -> str:

@@ -2,14 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from apm_tui.core.diff import Diff, FileDiff
 from apm_tui.core.patch import BINARY, SUBMODULE_MODE, is_generated, parse_patch
+from apm_tui.core.secrets import SECRET_DATA, find_secrets, is_secret_file
 from apm_tui.core.text import one_line
 from apm_tui.system.files import MAX_LINES
 from apm_tui.system.git.runner import records
 from apm_tui.system.git.store import LARGE_BYTES, Change, Store
+from apm_tui.system.git.texts import text_of, texts_in, with_lines
 
 _TOTAL_BYTES = 8 * LARGE_BYTES
 _PATCHED_BINARY_BYTES = 64 * 2**10
@@ -48,6 +50,8 @@ class Comparison:
         bulky = [
             file for file in binaries if self._size(file.old_blob, file.new_blob) > _PATCHED_BINARY_BYTES
         ]
+        texts = texts_in(self._store, binaries)
+        files = with_lines(self._store, files, texts, *options)
         if binaries:
             skipped = self._unread | {path for file in bulky for path in (file.path, file.old_path)}
             patch = self._patch(skipped & self.changes.keys(), "--binary", *options)
@@ -55,6 +59,7 @@ class Comparison:
             patch = self._moved_down(patch)
         # `git apply` passes over whatever comes before a header.
         notes = [one_line(f"# {repo.shown(file.path)}: {file.note}") + "\n" for file in (*named, *bulky)]
+        notes += [f"{SECRET_DATA}{_ids(file)}\n" for file in binaries if _holds_secret(file, texts)]
         shown = (
             file._replace(path=repo.shown(file.path), old_path=repo.shown(file.old_path))
             for file in sorted(_joined(files) + named, key=lambda file: file.path)
@@ -162,18 +167,30 @@ def commit_diffs(store: Store, commits: Sequence[str]) -> list[tuple[str, Diff]]
         kept = "\ndiff --git ".join(short).removeprefix("diff --git ")
         files = parse_patch(f"diff --git {kept}" if kept else "", repo.name).files
         diffs.append((commit, Diff(tuple(file._replace(path=repo.shown(file.path)) for file in files))))
-    return diffs
+    everything = [file for _, diff in diffs for file in diff.files]
+    read = iter(with_lines(store, everything, texts_in(store, everything), "-U0"))
+    return [(commit, Diff(tuple(next(read) for _ in diff.files))) for commit, diff in diffs]
 
 
 def file_lines(store: Store, blob: str) -> list[str] | None:
     """None for a blob that is missing, too large or binary."""
     if not re.fullmatch("[0-9a-f]{40,64}", blob) or store.sizes([blob]).get(blob, 2**62) > LARGE_BYTES:
         return None
-    content = store.run("cat-file", "blob", blob)
-    if b"\0" in content[:8000]:  # git's own test
+    if (text := text_of(store.run("cat-file", "blob", blob))) is None:
         return None
-    text = content.decode(errors="replace").replace("\r\n", "\n")
-    return text.removesuffix("\n").split("\n") if text else []
+    return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
+
+
+def _holds_secret(file: FileDiff, texts: Mapping[str, str]) -> bool:
+    """A binary patch can be reversed, so it carries the old version too."""
+    is_named = is_secret_file(file.path) or is_secret_file(file.old_path)
+    return is_named or any(find_secrets(texts.get(blob, "")) for blob in (file.old_blob, file.new_blob))
+
+
+def _ids(file: FileDiff) -> str:
+    """As on a patch's `index` line."""
+    none = "0" * len(file.old_blob or file.new_blob)
+    return f"{file.old_blob or none}..{file.new_blob or none}"
 
 
 def _blobs(change: Change) -> list[str]:
