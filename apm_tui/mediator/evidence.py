@@ -51,7 +51,7 @@ class Examiner:
         work, diff = seen[subject.key] = self._work_of(subject)
         logs = tuple(filter(None, (self._log_of(task, subject) for task in subject.tasks)))
         scanned = self._scans.of_diff(diff, whole_stage=subject.stage is not None)
-        secret_paths = _with_secrets(scanned) | _secret_files(diff)
+        secret_paths = _paths_of(scanned, "secret", "password") | _secret_files(diff)
         states, unread = self._gates.survey(work)
         evidence = Evidence(subject, work, diff, logs, (), tuple(states), secret_paths)
         checks = self._checks_for(subject, work, seen)
@@ -136,7 +136,7 @@ class Examiner:
         for part in evidence.work.parts:
             # A lone commit with nothing on top of it is the diff itself.
             if not part.merged and len(part.commits) + bool(part.uncommitted) > 1:
-                failing = _with_secrets(self._scans.of_diff(evidence.diff, whole_stage=False))
+                failing = _paths_of(self._scans.of_diff(evidence.diff, whole_stage=False), "secret")
                 yield from (one for one in self._scans.of_commits(part) if one.path not in failing)
 
     def _outputs(self, evidence: Evidence) -> Iterator[Finding]:
@@ -192,8 +192,8 @@ def _or_unknown(check: Check, evidence: Evidence) -> Iterator[Finding]:
         yield Finding("checks", "unknown", f"A check could not finish: {error}")
 
 
-def _with_secrets(findings: Iterable[Finding]) -> frozenset[str]:
-    return frozenset(finding.path for finding in findings if finding.check == "secret")
+def _paths_of(findings: Iterable[Finding], *checks: str) -> frozenset[str]:
+    return frozenset(finding.path for finding in findings if finding.check in checks)
 
 
 def _secret_files(diff: Diff) -> set[str]:

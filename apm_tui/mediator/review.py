@@ -183,6 +183,8 @@ class Reviews:
         if is_secret_file(file.path) or is_secret_file(file.old_path):
             return ""
         whole = self.lines(file, side) or shown_lines(file, side)
+        if _holds_password(file, "\n".join(whole)):
+            return ""
         start, quoted = max(0, lines[0] - 1 - _SECRET_REACH), lines[:QUOTED_LINES]
         around = redact("\n".join(whole[start : quoted[-1] + _SECRET_REACH])).split("\n")
         return "\n".join(map(_quoted, around[quoted[0] - 1 - start : quoted[-1] - start]))
@@ -215,5 +217,16 @@ def _is_removed(file: FileDiff, lines: range) -> bool:
 
 
 def _holding_secrets(diff: Diff) -> list[str]:
-    texts = ((file.path, "\n".join(shown_lines(file, "new"))) for file in diff.files)
-    return [path for path, text in texts if is_secret_file(path) or redact(text) != text]
+    texts = ((file, "\n".join(shown_lines(file, "new"))) for file in diff.files)
+    return [
+        file.path
+        for file, text in texts
+        if is_secret_file(file.path) or redact(text) != text or _holds_password(file, text)
+    ]
+
+
+def _holds_password(file: FileDiff, text: str) -> bool:
+    """A short one cannot be told from a word elsewhere in its file, so it is not just blanked."""
+    from apm_tui.core.checks.passwords import holds_password
+
+    return any(holds_password(path, text) for path in {file.path, file.old_path})

@@ -14,7 +14,6 @@ _WORST_FIRST = ("fail", "warn", "unknown", "info", "pass")
 
 def presentable(findings: Sequence[Finding], secret_paths: frozenset[str]) -> tuple[Finding, ...]:
     """Worst first, without secrets, and with a flood of one kind cut to a count."""
-    secret_paths |= {finding.path for finding in findings if finding.check == "password"}
     seen: Counter[tuple[str, str]] = Counter()
     shown = []
     for finding in dict.fromkeys(findings):
