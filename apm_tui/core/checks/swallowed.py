@@ -30,15 +30,22 @@ _TEST_OPENS = (
 )
 # Narrower than what counts as asserting elsewhere: clean-up code may well swallow `check_call()`.
 _ASSERTS = (
-    r"\b[aA]ssert(?!ion|ed)|(?<![\w.])expect(?:Later)?\(|\.should\b"
+    r"\b[aA]ssert(?!ion|ed)|(?<![\w.])expect(?:Later|\.poll)?\(|\.should\b|\.Should(?:Be)?\("
     r"|\bt\.(?:is|true|false|deepEqual)\(|(?<!pytest\.)\b[fF]ail\("
 )
 _FAILS = (
     rf"{_ASSERTS}|\b(?:raise|(?:re)?throw|fail|set_exception|completeError|completeExceptionally)\b"
-    r"|\b(?:exit|reject|done)\((?!0?\))"
+    r"|\b(?:exit|reject|done)\((?!0?\))|\beq_\("
 )
 _TELLS_CALLER = rf"\breturn +(?!None\b|nil\b)[^\s;}}{COMMENT}]"
-_KEEPS_OUTCOME = r"\b(?:return|break)\b|\.(?:append|push|add)\w*\(|[\w\]] [+|]?= |\+\+"
+_SAYS_IT_HELD = r"\breturn true\b"
+_KEEPS_OUTCOME = (
+    r"\b(?:return|break)\b|[\w\]] [+|]?= |\+\+"
+    r"|\.(?:(?:append|push|[aA]dd|put)\w*|extend|insert|offer|[eE]nqueue|set)\("
+)
+# A name that ends with its block. JavaScript's `var` outlives it.
+_TYPED_LOCAL = r"\b(?:va[lr] \w++: [^=;\n]{1,80}+|(?!else\b)\w++[>\]?]*+ \w++ )= "
+_LOCALS = {"js": r"\b(?:const|let) [^=;()\n]{1,200}+= ", "java": _TYPED_LOCAL, "dart": _TYPED_LOCAL}
 _RUBY_ASSERTS = r"|\b(?:refute(?:_\w+)?|flunk|is_expected)\b|\.(?:must|wont)_|\bexpect ?\{"
 _ALSO_IN_RUBY = {
     _ASSERTS: _RUBY_ASSERTS,
@@ -177,7 +184,8 @@ class _Code:
         self.asserts = self._find(_ASSERTS)
         self._fails = self._find(_FAILS)
         self._tells_caller = self._find(_TELLS_CALLER)
-        self._keeps_outcome = self._find(_KEEPS_OUTCOME)
+        self._says_it_held = _Places(match.start() for match in re.finditer(_SAYS_IT_HELD, masked))
+        self._keeps_outcome = self._find(_KEEPS_OUTCOME, but=_LOCALS.get(source.language, ""))
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset)
@@ -190,8 +198,11 @@ class _Code:
         afterwards = (attempt.handler, attempt.otherwise, (self._starts[self.line_at(last)], attempt.body[1]))
         rest_of_test = (attempt.handler[1], self._tests[bisect_right(self._tests, last)])
         judged_later = self._keeps_outcome.any_in(*afterwards) and self._fails.any_in(rest_of_test)
-        return not (judged_later or self._tells_caller.any_in(*afterwards))
+        # What a callback returns only feeds the next link of its chain.
+        told = self._tells_caller.any_in(*([attempt.handler] if attempt.is_promise else afterwards))
+        return not (judged_later or told or self._says_it_held.any_in(*afterwards))
 
-    def _find(self, pattern: str) -> _Places:
-        offsets = (match.start() for match in re.finditer(_in(self._language, pattern), self._masked))
+    def _find(self, pattern: str, but: str = "") -> _Places:
+        code = re.sub(but, lambda match: " " * len(match[0]), self._masked) if but else self._masked
+        offsets = (match.start() for match in re.finditer(_in(self._language, pattern), code))
         return _Places(at for at in offsets if not is_empty_assertion(self._lines[self.line_at(at) - 1]))

@@ -17,11 +17,12 @@ _BRACED_OPENING = rf"(?<![\w.])try\b{_GAP}(?:\([^{{}}]{{0,400}}\){_GAP})?\{{"
 _BRACED_CLAUSE = rf"{_GAP}(catch|on)\b([^{{}};]{{0,400}})\{{"
 _CALL_EDGE = r"(?<![\w$.])[\w$.]++\(|[()]"
 _NEXT_CALL = rf"(?:{_GAP}\??\.{_GAP}(?P<name>[\w$]++))*+(?:<[^()]{{0,200}}>)?\("
+_ARROW = r"(?:\([^()]{0,200}\)(?: ?:[\w<>| ]{1,80}+)?|[\w$]++) ?=>"
 # A handler that is defined elsewhere may fail the test, and one that gives a value leaves it to be judged.
 _IGNORING_CALLBACK = (
-    rf"{_GAP}(?:(?:async )?(?:function\b|(?:\([^()]{{0,200}}\)|[\w$]++) ?=>{_GAP}"
+    rf"{_GAP}(?:(?:async )?(?:function\b|{_ARROW}{_GAP}"
     r"(?:\{|(?:null|undefined|void|done|resolve)\b))"
-    r"|(?:(?:\([^()]{0,200}\)|[\w$]++) ?=>\s*+)?(?:console\.|log(?:ger)?\b|(?:_\.)?noop\b))"
+    rf"|(?:{_ARROW}\s*+)?(?:console\.|log(?:ger)?\b|(?:_\.)?noop\b))"
 )
 # What a handler must name to catch one. On the JVM a failed assertion is an Error, not an Exception.
 _ON_JVM = r"\b(?:Throwable|Error|Assertion\w*Error)\b"
@@ -46,6 +47,7 @@ class Try(NamedTuple):
     body: Span
     handler: Span  # the first that catches a failed assertion
     otherwise: Span = (0, 0)  # the `else` of Python and Ruby; empty where there is none
+    is_promise: bool = False
 
 
 class _Clause(NamedTuple):
@@ -123,7 +125,7 @@ def _promises(masked: str) -> Iterator[Try]:
         elif open_calls:
             arguments, chain, catches = open_calls.pop()
             if catches and ignoring.match(masked, arguments):
-                yield Try((chain, arguments), (arguments, edge.start()))
+                yield Try((chain, arguments), (arguments, edge.start()), is_promise=True)
             if link := next_call.match(masked, edge.end()):
                 chained[link.end()] = (chain, link["name"] == "catch")
 
