@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from apm_tui.core.board import Board, Item
 from apm_tui.core.decision import Decision
 from apm_tui.core.errors import Refusal
-from apm_tui.core.model import Verdict
+from apm_tui.core.model import Message, Verdict
 from apm_tui.core.work import Comment, Finding
 
 PAST = {
@@ -42,6 +42,16 @@ def require_open(board: Board, item: Item, verdict: Verdict) -> None:
 def failing(findings: Sequence[Finding]) -> list[Finding]:
     """Those that block an approval."""
     return [finding for finding in findings if finding.level == "fail"]
+
+
+def worrying(findings: Sequence[Finding]) -> list[Finding]:
+    """Those that the user must see before an approval."""
+    return [finding for finding in findings if finding.level in ("fail", "warn", "unknown")]
+
+
+def covers_work(message: Message) -> bool:
+    """Whether approving it approves some work too."""
+    return message.kind in ("report", "closure")
 
 
 def require_passing(findings: Sequence[Finding]) -> None:

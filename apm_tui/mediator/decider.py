@@ -120,7 +120,7 @@ class Decider:
         self, board: Board, parts: Sequence[Part], chosen: Sequence[Item], verdict: Verdict
     ) -> Iterator[Finding]:
         for part in parts if verdict == "approve" else ():
-            yield from (one for one in part.evidence.findings if one.level in ("fail", "warn", "unknown"))
+            yield from verdicts.worrying(part.evidence.findings)
         for item in chosen:
             yield from verdicts.cautions(board, item, verdict, self._decisions.about_message(item.message.id))
         if fault := self._mediator.workspace.journal.fault:
@@ -174,8 +174,14 @@ class Decider:
 
     def _require_same_work(self, part: Part) -> None:
         item, decision, evidence = part
-        approves_work = decision.act == "approve" and item.message.kind == "report" and decision.marks
-        if approves_work and self._mediator.works.changed_since(evidence.subject, decision.marks):
+        if not (decision.act == "approve" and verdicts.covers_work(item.message) and decision.marks):
+            return
+        works = self._mediator.works
+        if evidence.subject.stage:
+            changed = content_of(works.locate(evidence.subject).marks) != content_of(decision.marks)
+        else:
+            changed = works.changed_since(evidence.subject, decision.marks)
+        if changed:
             raise Refusal("The work changed while you were deciding. Nothing was recorded")
 
     def _keep(self, part: Part) -> None:

@@ -67,6 +67,10 @@ class Dispatcher:
         sharing = [decision]
         if item.message.kind == "report":  # those that were approved together share one text
             sharing = [one for one in latest.values() if (one.to, one.text) == (decision.to, decision.text)]
+        now, names = self._mediator.load_fully(), {one.message for one in sharing}
+        reopened = (one.message.id for one in now.items if one.state in ("pending", "held"))
+        if not now.item(step.message) or not names.isdisjoint(reopened):
+            raise Refusal("The message or its work changed since your verdict. Nothing was handed over")
         if send:
             self._decisions.record_delivery(sharing, Delivery("unknown"))
         return self._journal(sharing, self._hand_over(step.route, send, offer))

@@ -9,7 +9,7 @@ from apm_tui.core.board import Item
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Verdict
 from apm_tui.core.text import plural
-from apm_tui.core.verdicts import failing, require_open
+from apm_tui.core.verdicts import covers_work, failing, require_open
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows import gates
 from apm_tui.ui.flows.verdict import decide
@@ -31,6 +31,9 @@ def _item(app: Dashboard, verdict: Verdict | None = None) -> Item:
         raise Refusal(f"No message about “{subject.title}” waits, so there is nothing to decide")
     if verdict:
         require_open(app.board, item, verdict)
+    if verdict == "approve" and app.view.hides_new_message():
+        kind = wording.kind_of(item.message)
+        raise Refusal(f"The {kind} is newer than this view. {app.key('back')} goes back, so you can read it")
     return item
 
 
@@ -49,9 +52,8 @@ async def do_gates(app: Dashboard) -> None:
 
 
 async def do_approve(app: Dashboard, *, send: bool = True) -> None:
-    item = _item(app)
-    if "approve" in item.message.verdicts:
-        await decide(app, item, "approve", send=send)
+    if "approve" in _item(app).message.verdicts:
+        await decide(app, _item(app, "approve"), "approve", send=send)
     else:
         await _answer(app, send=send)
 
@@ -100,8 +102,11 @@ async def _decide_in_words(
 ) -> None:
     draft = f"{purpose} {item.message.id} {app.board.subject(item.message.id).key}"
     note = f"{included} will follow, so words are optional" * bool(included)
+    seen = app.view.work_on_screen() if purpose in ("note", "override") else None
     if (words := await app.dialogs.ask(prompt, draft=draft, note=note, needed=not included)) is None:
         return
+    if seen and covers_work(item.message) and app.view.work_on_screen() not in (None, seen):
+        raise Refusal("The work changed while you typed, so look again. Your words are kept")
     if purpose == "override":
         decided = await decide(app, item, "approve", override=words)
     else:

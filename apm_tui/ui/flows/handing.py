@@ -106,6 +106,8 @@ async def hand_over(app: Dashboard, command: Command, say: Callable[..., Deliver
     if choice:
         send = bool(target) and choice == "go"
         deliver = partial(say or partial(dispatcher.say, command), send=send, offer=offer_through(app))
-        tell_delivery(app, command.label, route, await app.wait_for(deliver, "Delivering"))
-        app.show_board(await app.wait_for(app.mediator.load, "Reading"))
+        try:
+            tell_delivery(app, command.label, route, await app.wait_for(deliver, "Delivering"))
+        finally:
+            app.show_board(await app.wait_for(app.mediator.load, "Reading"))
     return bool(choice)

@@ -10,7 +10,7 @@ from apm_tui.core.decision import Delivery
 from apm_tui.core.errors import Refusal
 from apm_tui.core.model import Route, Verdict
 from apm_tui.core.text import listed, natural
-from apm_tui.core.verdicts import PAST, Blocked, require_passing
+from apm_tui.core.verdicts import PAST, Blocked, covers_work, require_passing, worrying
 from apm_tui.core.work import content_of
 from apm_tui.mediator.proposal import Proposal
 from apm_tui.system.together import ahead
@@ -81,14 +81,15 @@ async def _confirmed(
     if not choice:
         return None
     proposal = await app.wait_for(fresh, "Checking") if fresh else shown
-    _, decision, evidence = proposal.parts[-1]
+    item, decision, evidence = proposal.parts[-1]
     approving, latest = proposal.verdict == "approve", app.live.evidence(message_id)
     if approving and latest and not decision.override:
         require_passing(latest.findings)  # a test run may have ended while the bar was open
-    is_report = evidence.subject.message and evidence.subject.message.kind == "report"
-    other_work = approving and is_report and seen not in (None, content_of(evidence.work.marks))
+    is_seen = seen in (None, content_of(evidence.work.marks))
+    other_work = approving and covers_work(item.message) and not is_seen
     other_text = (shown.route, shown.target) != (proposal.route, proposal.target)
-    if other_work or other_text or {*proposal.cautions} - {*shown.cautions}:
+    late = worrying(latest.findings) if approving and latest and latest is not known else []
+    if other_work or other_text or {*proposal.cautions, *late} - {*shown.cautions}:
         app.live.reload()
         raise Refusal("The work or its checks changed since they were put on screen. Look again first")
     return proposal._replace(target="") if choice == "copy" else proposal

@@ -116,6 +116,10 @@ class View(ABC):
         """The content of the work that the user is looking at, which an approval must still match."""
         return None
 
+    def hides_new_message(self) -> bool:
+        """Whether the subject's message was written while this view, which does not show it, was open."""
+        return False
+
     def own_work(self) -> Sequence[tuple[Subject, Work]]:
         """What it has read for itself, so that it gets a new Board when that is edited."""
         return ()

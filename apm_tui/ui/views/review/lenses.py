@@ -28,6 +28,7 @@ class Lenses(Browser):
         self.reading = reading
         self._id = subject_id
         self._gone = False
+        self._opened_on = _revision(subject)
         self._board = shell.board
         self.show(reading)
 
@@ -38,6 +39,9 @@ class Lenses(Browser):
 
     def work_on_screen(self) -> str:
         return self.content
+
+    def hides_new_message(self) -> bool:
+        return not self._gone and _revision(self.subject) not in ("", self._opened_on)
 
     def own_work(self) -> list[tuple[Subject, Work]]:
         return [(self.subject, self.reading.work)]
@@ -51,6 +55,7 @@ class Lenses(Browser):
         # A part of the work must never be taken for all of it.
         lead: list[Span] = [(name, "accent bold") if lens.kind == "whole" else (f" {name} ", "match bold")]
         lead += [(" whitespace hidden", "warn")] * lens.ignore_space + [(" message gone", "bad")] * self._gone
+        lead += [(" new message", "warn")] * self.hides_new_message()
         totals = counts(sum(file.added for file in files), sum(file.removed for file in files))
         place = [(f"file {self.page.cursor.file + 1:,}/{len(files):,}", "muted")] if files else []
         right = [*place, *totals] if width - width_of(lead) > 48 else place
@@ -209,6 +214,10 @@ class Lenses(Browser):
         if changed or content_of(old.work.marks) != self.content:
             where = f" in {plural(len(changed), 'file')}" if changed else ""
             self.shell.say(f"The work just changed{where}. This is the new version", "warn")
+
+
+def _revision(subject: Subject) -> str:
+    return subject.message.revision if subject.message else ""
 
 
 def _changed(old: Reading, new: Reading) -> set[str]:
