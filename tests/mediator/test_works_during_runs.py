@@ -75,9 +75,13 @@ def test_tracked_data_is_the_runs_once_two_runs_in_a_row_change_it(scene):
     assert scene.locate().marks == after_one.marks
 
 
-def test_a_secret_that_a_run_overwrote_is_not_copied(scene, private_home):
-    write(scene.begin(), {"run.log": TOKEN})
-    run(scene, {"run.log": "clean\n"})
+@pytest.mark.parametrize(
+    ("path", "text", "encoding"),
+    [("run.log", TOKEN, "utf-8"), ("run.log", TOKEN, "utf-16"), ("db.ini", "password = hunter2x", "utf-8")],
+)
+def test_a_secret_that_a_run_overwrote_is_not_copied(scene, private_home, path, text, encoding):
+    (scene.begin() / path).write_text(text, encoding)
+    run(scene, {path: "clean\n"}, f"echo clean > {path}")
     assert not copies(private_home)
     assert edits(scene.diff()) == ["+clean"]
 

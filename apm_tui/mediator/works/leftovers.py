@@ -148,10 +148,16 @@ def _fit_to_copy(store: Store, blobs: dict[str, str]) -> set[str]:
         if sizes.get(blob, LARGE_BYTES + 1) <= LARGE_BYTES and not is_secret_file(path)
     }
     return {
-        path
-        for path, blob in small.items()
-        if not find_secrets(store.run("cat-file", "blob", blob).decode(errors="replace"))
+        path for path, blob in small.items() if not _holds_secret(path, store.run("cat-file", "blob", blob))
     }
+
+
+def _holds_secret(path: str, content: bytes) -> bool:
+    from apm_tui.core.checks.passwords import holds_password
+    from apm_tui.system.git.texts import decoded
+
+    text = decoded(content)
+    return bool(find_secrets(text)) or holds_password(path, text)
 
 
 def _alive(pid: int) -> bool:

@@ -18,7 +18,7 @@ _DECODED = "shown as UTF-8"
 
 def text_of(content: bytes) -> str | None:
     """None for binary content, by git's own test."""
-    return None if "\0" in _decoded(content[:8000]) else _decoded(content)
+    return None if "\0" in decoded(content[:8000]) else decoded(content)
 
 
 def texts_in(store: Store, files: Iterable[FileDiff]) -> dict[str, str]:
@@ -53,7 +53,7 @@ def with_lines(
     return shown
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
     return str(webencodings.decode(content, "utf-8")[0])
 
 
