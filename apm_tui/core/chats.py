@@ -11,8 +11,4 @@ def agents_in_chats(snapshot: Snapshot) -> list[str]:
     addressed = {
         one.to for one in (*routes, snapshot.next_step.route) if one and one.chat not in ("forge", "shell")
     }
-    return [
-        agent.slug
-        for agent in snapshot.agents
-        if agent.slug in addressed or agent.has_chat
-    ]
+    return [agent.slug for agent in snapshot.agents if agent.slug in addressed or agent.has_chat]

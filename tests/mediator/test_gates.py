@@ -247,6 +247,14 @@ def test_a_projects_command_needs_consent_again_when_it_changes(project, desk, u
     assert (first_gate(project).command, first_gate(project).allowed) == ("mine", True)
 
 
+def test_a_pass_does_not_hide_that_the_projects_own_command_never_ran(project, desk):
+    desk.run("echo 1 passed")
+    project.write(".apm-tui.toml", '[gates]\ntests = "make check"\n')
+    unrun, passed = Desk(project.root).found("tests")
+    assert (unrun.level, passed.level) == ("info", "pass")
+    assert "`make check`, set in .apm-tui.toml" in unrun.text
+
+
 def test_named_commands_are_offered_and_never_become_the_gate(project, desk):
     with (project.root / log_of("1.1")).open("a") as log:
         log.write("\n## Validation\n- `npm run lint`: clean\n")

@@ -7,6 +7,7 @@ from apm_tui.core.model import Level, Problem
 from apm_tui.core.work import Finding, Gate, Run
 
 TESTS = "tests"
+SET_IN = "set in "  # opens the source of a gate that someone chose, as against a guess of ours
 
 
 class GateState(NamedTuple):
@@ -24,9 +25,9 @@ def gates_pass(states: Sequence[GateState], *, claimed: bool, has_work: bool) ->
         if run and current:
             yield _result(run, where, claimed=claimed)
         elif (gate.repository, gate.name) in judged:
-            if gate.allowed:
-                text = f"Not run on this content{where}: your own `{gate.command}`"
-                yield Finding(gate.name, "info", text, place="tests")
+            if gate.allowed or gate.source.startswith(SET_IN):
+                whose = f"your own `{gate.command}`" if gate.allowed else f"`{gate.command}`, {gate.source}"
+                yield Finding(gate.name, "info", f"Not run on this content{where}: {whose}", place="tests")
         elif run:
             text = f"Stale: the work changed since `{gate.command}` ran{where}. It gave: {run.summary}"
             yield Finding(gate.name, "unknown", text, place="tests")

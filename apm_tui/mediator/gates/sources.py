@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from apm_tui.core.checks.runs import SET_IN
 from apm_tui.core.model import Problem
 from apm_tui.core.work import Gate, Part
 from apm_tui.mediator.workspace import Workspace
@@ -27,13 +28,13 @@ class GateSources:
         asked = self._asked_by_project(repository)
         for name, command in asked.items():
             if command:
-                gates[name] = Gate(name, command, repository, f"set in {PROJECT_FILE}", False)
+                gates[name] = Gate(name, command, repository, SET_IN + PROJECT_FILE, False)
         for consent in self._consent.all().values():
             name = consent["name"]
             if consent["repository"] == repository and asked.get(name) in (None, consent["project_command"]):
                 gates[name] = Gate(name, consent["command"], repository, "agreed to by you", True)
         for name, command in _commands(self._workspace.settings.gates, repository).items():
-            gates[name] = Gate(name, command, repository, "set in your config.toml", True)
+            gates[name] = Gate(name, command, repository, f"{SET_IN}your config.toml", True)
         return (
             {name: gate for name, gate in gates.items() if gate.command.strip()},
             [problem._replace(path=Path(repository, problem.path).as_posix()) for problem in unread],
