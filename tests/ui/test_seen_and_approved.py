@@ -14,6 +14,7 @@ async def test_a_report_rewritten_behind_the_diff_is_read_first(project):
         await user.press("d")
         project.report("1.1", "Failed", "Do not merge this.")
         await user.sees("new message")
+        assert "a approve" not in user.screen
         await user.press("a")
         assert "newer than this view" in user.screen
         await user.press("escape")
@@ -22,13 +23,13 @@ async def test_a_report_rewritten_behind_the_diff_is_read_first(project):
         assert journal(user) == [("approve", REPORT)]
 
 
-@pytest.mark.parametrize("key", ["n", "A"])
-async def test_work_committed_while_the_user_types(project, key):
+@pytest.mark.parametrize(("view", "key"), [("1", "n"), ("1", "A"), ("2", "n")])
+async def test_work_committed_while_the_user_types(project, view, key):
     project.finish("1.1", PRICED)
     async with dashboard(project.root, (140, 40)) as user:
-        await user.press(key, *"Looks fine")
+        await user.press(view, key, *"Looks fine")
         project.work("1.1", MORE)
-        await user.sees("discount.py")
+        await user.until(lambda: len(user.app.live.evidence(REPORT).diff.files) == 2)
         await user.press("enter")
         assert "changed while you typed" in user.screen
         await user.press(key)

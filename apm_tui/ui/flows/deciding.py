@@ -12,7 +12,7 @@ from apm_tui.core.text import plural
 from apm_tui.core.verdicts import covers_work, failing, require_open
 from apm_tui.ui.dashboard import Dashboard
 from apm_tui.ui.flows import gates
-from apm_tui.ui.flows.verdict import decide
+from apm_tui.ui.flows.verdict import decide, work_seen
 from apm_tui.ui.kit.view import Option
 
 _OWN_WORDS = "\0"
@@ -102,10 +102,10 @@ async def _decide_in_words(
 ) -> None:
     draft = f"{purpose} {item.message.id} {app.board.subject(item.message.id).key}"
     note = f"{included} will follow, so words are optional" * bool(included)
-    seen = app.view.work_on_screen() if purpose in ("note", "override") else None
+    seen = work_seen(app, item.message.id) if purpose in ("note", "override") else None
     if (words := await app.dialogs.ask(prompt, draft=draft, note=note, needed=not included)) is None:
         return
-    if seen and covers_work(item.message) and app.view.work_on_screen() not in (None, seen):
+    if seen and covers_work(item.message) and work_seen(app, item.message.id) not in (None, seen):
         raise Refusal("The work changed while you typed, so look again. Your words are kept")
     if purpose == "override":
         decided = await decide(app, item, "approve", override=words)

@@ -68,11 +68,17 @@ async def decide(
     return True
 
 
+def work_seen(app: Dashboard, message_id: str) -> str | None:
+    """Its content. A view that shows no work, such as the Graph, goes by what the Inbox holds."""
+    known = app.live.evidence(message_id)
+    return app.view.work_on_screen() or (content_of(known.work.marks) if known else None)
+
+
 async def _confirmed(
     app: Dashboard, propose: Callable[..., Proposal], message_id: str, verb: str
 ) -> Proposal | None:
     """The bar opens on the evidence that is on screen, and the checks run again while the user reads it."""
-    seen, known = app.view.work_on_screen(), app.live.evidence(message_id)
+    seen, known = work_seen(app, message_id), app.live.evidence(message_id)
     shown = await app.wait_for(partial(propose, known=known), "Checking")
     fresh = ahead(propose) if known else None
     choice = await confirm_route(

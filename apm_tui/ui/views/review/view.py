@@ -59,6 +59,8 @@ class ReviewView(Lenses):
         first += ["next_commit", "previous_commit"] * bool(lens.step)
         first += ["since"] * (self.reading.can_compare or lens.kind != "whole")
         last = ["next_file", "next_hunk", "files", "split", "more_context", "search", "commits", "editor"]
+        if self.hides_new_message():
+            return ["back", "bounce", *first, "comment", "viewed", *last]
         deciding = ["approve", "bounce"] * bool(self.subject_id())
         return [*deciding, *first, "comment", "viewed", "back", *last]
 
