@@ -37,7 +37,7 @@ class _Pace(NamedTuple):
         return min(self.most, max(self.least, seconds / self.share))
 
 
-_AT_REST, _IN_USE = _Pace(0.0005, 12.0), _Pace(0.02, 3.0)
+_AT_REST, _IN_USE = _Pace(0.0003, 12.0), _Pace(0.02, 3.0)
 
 
 class Live:
@@ -181,7 +181,10 @@ class Live:
 
     async def _look(self) -> None:
         await asyncio.sleep(PAINT_FIRST)
-        mediator, board, shown = self._mediator, self._app.board, [*self._evidence.values()]
+        mediator, board = self._mediator, self._app.board
+        # A prompt's work shows only while it is selected, and `ask_git` sees that work begin.
+        prompts = {item.message.id for item in board.pending if item.message.kind == "task"} - {self._wanted}
+        shown = [evidence for name, evidence in self._evidence.items() if name not in prompts]
         located = [*self._app.view.own_work(), *((one.subject, one.work) for one in shown)]
         await self._ask_git(
             lambda: (
