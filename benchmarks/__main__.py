@@ -28,7 +28,8 @@ def main() -> int:
         default=features.TASKS,
         help="the features' sizes",
     )
-    parser.add_argument("--idle-seconds", type=float, default=60, help="of idle CPU (default 60)")
+    # Longer than the dashboard's longest pause between two looks at git, or it could miss them all.
+    parser.add_argument("--idle-seconds", type=float, default=130, help="of idle CPU (default 130)")
     parser.add_argument("--list", action="store_true", help="name the measures")
     options = parser.parse_args()
     if options.repeats < 1:
