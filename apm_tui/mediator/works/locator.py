@@ -101,10 +101,17 @@ class Works:
 
     def were_edited(self, located: Sequence[tuple[Subject, Work]]) -> bool:
         """Whether a checkout holds other files than when its work was located, or can no longer be read."""
-        in_place = [(subject, work) for subject, work in located if any(one.directory for one in work.parts)]
+        # An open diff and the Inbox usually hold the same work, which is then read once.
+        in_place = {
+            (subject.id, subject.key, _trees(work)): subject
+            for subject, work in located
+            if any(part.directory for part in work.parts)
+        }
         try:
             sites = self._sites() if in_place else {}
-            return any(_trees(self._find(subject, sites)) != _trees(work) for subject, work in in_place)
+            return any(
+                _trees(self._find(subject, sites)) != trees for (*_, trees), subject in in_place.items()
+            )
         except WORK_ERRORS:
             return True
 
@@ -204,8 +211,8 @@ class Works:
         return Site(self._stores.of(repo), branches(), self._workspace.snapshot)
 
 
-def _trees(work: Work) -> list[str]:
-    return [mark.tree for mark in work.marks]
+def _trees(work: Work) -> tuple[str, ...]:
+    return tuple(mark.tree for mark in work.marks)
 
 
 def _in_place(site: "Site", part: Part) -> "tuple[Path, Branch] | None":
