@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from apm_tui.core.secrets import is_secret_file
+
 
 class Line(NamedTuple):
     sign: str  # " ", "+" or "-"
@@ -38,6 +40,11 @@ class FileDiff(NamedTuple):
     repository: str = "."
     note: str = ""  # said in place of lines or beside them: binary, too large, submodule, mode
     generated: bool = False  # a lock file or a build product
+
+    @property
+    def has_secret_name(self) -> bool:
+        """Now, or before it was renamed."""
+        return is_secret_file(self.path) or is_secret_file(self.old_path)
 
 
 class Diff(NamedTuple):

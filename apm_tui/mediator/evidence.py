@@ -10,7 +10,6 @@ from apm_tui.core.checks.runs import GateState, gates_pass, sources_unread
 from apm_tui.core.diff import Diff
 from apm_tui.core.errors import WORK_ERRORS
 from apm_tui.core.model import Message, Stage, Task, TaskLog
-from apm_tui.core.secrets import is_secret_file
 from apm_tui.core.work import Finding, Subject, Work
 from apm_tui.mediator.gates import Gates
 from apm_tui.mediator.scans import Scans
@@ -197,7 +196,7 @@ def _paths_of(findings: Iterable[Finding], *checks: str) -> frozenset[str]:
 
 
 def _secret_files(diff: Diff) -> set[str]:
-    return {file.path for file in diff.files if is_secret_file(file.path) or is_secret_file(file.old_path)}
+    return {file.path for file in diff.files if file.has_secret_name}
 
 
 def _is_about_work(subject: Subject, work: Work) -> bool:

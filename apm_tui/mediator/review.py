@@ -180,7 +180,7 @@ class Reviews:
         return draft._replace(path=file.path, line=spot.line, end_line=spot.end_line, blob=blob)
 
     def _quote(self, file: FileDiff, side: Side, lines: range) -> str:
-        if is_secret_file(file.path) or is_secret_file(file.old_path):
+        if file.has_secret_name:
             return ""
         whole = self.lines(file, side) or shown_lines(file, side)
         if _holds_password(file, "\n".join(whole)):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from apm_tui.core.diff import Diff, FileDiff
 from apm_tui.core.patch import BINARY, SUBMODULE_MODE, is_generated, parse_patch
-from apm_tui.core.secrets import SECRET_DATA, find_secrets, is_secret_file
+from apm_tui.core.secrets import SECRET_DATA, find_secrets
 from apm_tui.core.text import one_line
 from apm_tui.system.files import MAX_LINES
 from apm_tui.system.git.runner import records
@@ -183,8 +183,9 @@ def file_lines(store: Store, blob: str) -> list[str] | None:
 
 def _holds_secret(file: FileDiff, texts: Mapping[str, str]) -> bool:
     """A binary patch can be reversed, so it carries the old version too."""
-    is_named = is_secret_file(file.path) or is_secret_file(file.old_path)
-    return is_named or any(find_secrets(texts.get(blob, "")) for blob in (file.old_blob, file.new_blob))
+    return file.has_secret_name or any(
+        find_secrets(texts.get(blob, "")) for blob in (file.old_blob, file.new_blob)
+    )
 
 
 def _ids(file: FileDiff) -> str:
