@@ -30,11 +30,15 @@ def _item(app: Dashboard, verdict: Verdict | None = None) -> Item:
     if not item:
         raise Refusal(f"No message about “{subject.title}” waits, so there is nothing to decide")
     if verdict:
-        require_open(app.board, item, verdict)
+        _require_decidable(app, item, verdict)
+    return item
+
+
+def _require_decidable(app: Dashboard, item: Item, verdict: Verdict) -> None:
+    require_open(app.board, item, verdict)
     if verdict == "approve" and app.view.hides_new_message():
         kind = wording.kind_of(item.message)
         raise Refusal(f"The {kind} is newer than this view. {app.key('back')} goes back, so you can read it")
-    return item
 
 
 async def do_diff(app: Dashboard) -> None:
@@ -52,8 +56,10 @@ async def do_gates(app: Dashboard) -> None:
 
 
 async def do_approve(app: Dashboard, *, send: bool = True) -> None:
-    if "approve" in _item(app).message.verdicts:
-        await decide(app, _item(app, "approve"), "approve", send=send)
+    item = _item(app)
+    if "approve" in item.message.verdicts:
+        _require_decidable(app, item, "approve")
+        await decide(app, item, "approve", send=send)
     else:
         await _answer(app, send=send)
 
