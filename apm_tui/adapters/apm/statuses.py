@@ -80,13 +80,16 @@ def _meaning(status: str) -> str:
         openings += [first[0][:count] for count in (4, 3, 2)]
     opening = next((one for one in openings if one in _MEANINGS), "")
     said = _MEANINGS.get(opening, "")
-    if said in ("complete", "success"):
-        if ("%" in status or "％" in status) and re.match(_SHARE, status):
-            return "partial"
-        if opening >= FIRST_UNSPACED:
-            rest = " ".join(first).removeprefix(opening).lstrip()
-            return "partial" if re.match(_IN_PART, rest) else "" if re.match(_NOT_YET, rest) else said
-    return said
+    if said not in ("complete", "success"):
+        return said
+    if ("%" in status or "％" in status) and re.match(_SHARE, status):
+        return "partial"
+    if opening < FIRST_UNSPACED:
+        return said
+    rest = " ".join(first).removeprefix(opening).lstrip()
+    if re.match(_IN_PART, rest):
+        return "partial"
+    return "" if re.match(_NOT_YET, rest) else said
 
 
 def is_only_a_status(text: str) -> bool:
